@@ -1,0 +1,36 @@
+name: course-report
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.12,<3.14
+  - charset-normalizer
+  - ipywidgets
+  - jupyterlab
+  - matplotlib-base>=3.10
+  - nbclient
+  - nbconvert-core
+  - numba
+  - numpy>=2
+  - pandas>=3
+  - pandoc>=3.6
+  - plotly>=6
+  - pygraphviz
+  - pypandoc
+  - python-calamine
+  - python-graphviz
+  - scikit-learn>=1.6
+  - scipy
+  - seaborn-base
+  - tqdm
+  - typst-py>=0.14
+  # For the tests
+  - hypothesis
+  - nbval
+  - openpyxl
+  - pypdf
+  - pytest
+  # For installing this project itself
+  - hatchling
+  - editables
+  - pip

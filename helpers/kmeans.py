@@ -1,0 +1,241 @@
+"""K-means: assign each row to its nearest centre, move each centre to its rows' mean, repeat."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+
+from .base import Estimator
+from .checks import (
+    Array,
+    Labels,
+    Table,
+    as_matrix,
+    require_choice,
+    require_count,
+    require_measurable,
+)
+from .chunks import in_parallel, progress, slices
+from .compiled import compiled, compiled_inner
+
+CHUNK = 50_000
+SAFETY = 1e-9  # Relative slack that keeps rounding errors from ever hiding a change of cluster.
+
+
+@compiled_inner
+def squared_distance(a: Array, b: Array) -> float:
+    total = 0.0
+    for column in range(len(a)):
+        total += (a[column] - b[column]) ** 2
+    return total
+
+
+@compiled_inner
+def nearest_centre(row: Array, centres: Array) -> tuple[int, float]:
+    """The nearest centre, and its lead in distance over the second nearest."""
+    nearest, first, second = 0, np.inf, np.inf
+    for centre in range(len(centres)):
+        distance = squared_distance(row, centres[centre])
+        nearest = centre if distance < first else nearest
+        first, second = min(first, distance), min(second, max(first, distance))
+    return nearest, np.sqrt(second) * (1 - SAFETY) - np.sqrt(first)
+
+
+@compiled_inner
+def assign(X: Array, centres: Array, labels: Array, leads: Array, lost: Array) -> int:
+    """Give each row its nearest centre, and count the changes.
+
+    The last move took at most lost[c] off the lead of centre c. A row with lead left stays put.
+    """
+    changes = 0
+    for row in range(len(X)):
+        leads[row] -= lost[labels[row]]
+        if leads[row] <= 0:
+            nearest, leads[row] = nearest_centre(X[row], centres)
+            changes += nearest != labels[row]
+            labels[row] = nearest
+    return changes
+
+
+@compiled_inner
+def add_up(X: Array, labels: Array, sums: Array, sizes: Array) -> None:
+    """Sum and count each cluster's rows. Its new centre is sum / size."""
+    for row in range(len(X)):
+        cluster = labels[row]
+        sizes[cluster] += 1
+        for column in range(X.shape[1]):
+            sums[cluster, column] += X[row, column]
+
+
+@compiled
+def squared_errors(X: Array, centres: Array, labels: Array) -> Array:
+    """Each row's squared distance to its own centre. Their sum is the inertia."""
+    errors = np.empty(len(X))
+    for row in range(len(X)):
+        errors[row] = squared_distance(X[row], centres[labels[row]])
+    return errors
+
+
+def fill_empty(X: Array, centres: Array, labels: Array) -> None:
+    """Give each empty cluster the row farthest from its centre, from a cluster that can spare it."""
+    errors = squared_errors(X, centres, labels)
+    for empty in np.setdiff1d(range(len(centres)), labels):
+        can_spare = np.bincount(labels)[labels] > 1
+        labels[np.argmax(np.where(can_spare, errors, -1))] = empty
+
+
+def random_start(X: Array, k: int, random: np.random.RandomState) -> Array:
+    """K rows, all equally likely."""
+    return X[random.choice(len(X), k, replace=False)]
+
+
+def plus_plus_start(X: Array, k: int, random: np.random.RandomState) -> Array:
+    """K rows, each drawn in proportion to its squared distance from the nearest one so far."""
+    rows, errors = [random.randint(len(X))], np.full(len(X), np.inf)
+    while len(rows) < k:
+        errors = np.minimum(errors, squared_errors(X, X, np.full(len(X), rows[-1], np.uint32)))
+        running = errors.cumsum()
+        rows.append(int(running.searchsorted((1 - random.random()) * running[-1])))
+    return X[rows]
+
+
+class Assignment:
+    """Each row's cluster, kept up to date on all cores as the centres move."""
+
+    def __init__(self, X: Array, centres: Array) -> None:
+        self.X, self.centres = X, centres
+        self.labels, self.leads = np.zeros(len(X), np.uint32), np.zeros(len(X))
+        self.follow(centres)
+
+    def follow(self, centres: Array) -> int:
+        """Assign the rows to these centres and add them up. Return how many changed cluster."""
+        moves = np.sqrt(((centres - self.centres) ** 2).sum(axis=1))
+        lost = (moves + moves.max()) * (1 + SAFETY)  # Hamerly's bound: the triangle inequality.
+        chunks = slices(len(self.X), CHUNK)
+        sums = np.zeros((len(chunks), *centres.shape))
+        sizes = np.zeros((len(chunks), len(centres)))
+
+        def follow_chunk(i: int) -> int:
+            X, labels, leads = self.X[chunks[i]], self.labels[chunks[i]], self.leads[chunks[i]]
+            changes = assign(X, centres, labels, leads, lost)
+            own_sums, own_sizes = sums[i].copy(), sizes[i].copy()  # No shared cache lines.
+            add_up(X, labels, own_sums, own_sizes)
+            sums[i], sizes[i] = own_sums, own_sizes
+            return changes
+
+        changes = sum(in_parallel(follow_chunk, range(len(chunks)), "K-means"))
+        self.centres, self.sums, self.sizes = centres, sums.sum(axis=0), sizes.sum(axis=0)
+        return changes
+
+    def means(self) -> Array:
+        if not self.sizes.all():
+            fill_empty(self.X, self.centres, self.labels)
+            self.leads[:], self.sums[:], self.sizes[:] = 0, 0, 0
+            add_up(self.X, self.labels, self.sums, self.sizes)
+        return self.sums / self.sizes[:, None]
+
+
+def iterate(X: Array, centres: Array, max_iter: int) -> Iterator[Assignment]:
+    """Lloyd's algorithm. Yields the assignment to the start, then the one after each move."""
+    assignment = Assignment(X, centres)
+    yield assignment
+    for _ in range(max_iter):
+        changes = assignment.follow(assignment.means())
+        yield assignment
+        if changes == 0:
+            return
+
+
+class KMeans(Estimator):
+    """Cluster rows around `n_clusters` centres, keeping the best of `n_init` starts.
+
+    init: "k-means++", "random", or an array of centres, which is the only start.
+    Learns `labels_`, `cluster_centers_`, `inertia_` (the sum of squared distances to the
+    centres) and `n_iter_` (how often the centres moved).
+    """
+
+    _role = "clusterer"
+
+    def __init__(
+        self,
+        n_clusters: int = 3,
+        init: Any = "k-means++",
+        n_init: int = 10,
+        max_iter: int = 300,
+        random_state: int | None = 0,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.init = init
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.random_state = random_state
+
+    def fit(self, X: Table, y: Labels = None) -> Self:
+        matrix, starts = self._prepare(X)
+        best, runs = np.inf, self.n_init if isinstance(self.init, str) else 1
+        with progress(runs * self.max_iter, "K-means") as advance:
+            for start in starts:
+                for moves, assignment in enumerate(iterate(matrix, start, self.max_iter)):  # noqa: B007
+                    advance(1)
+                advance(self.max_iter - moves - 1)
+                inertia = float(squared_errors(matrix, assignment.centres, assignment.labels).sum())
+                if inertia < best * (1 - 1e-12):  # Equal results go to the first start.
+                    best, self.n_iter_, self.cluster_centers_ = inertia, moves, assignment.centres
+                    self.labels_ = assignment.labels.astype(np.int64)
+        self.inertia_ = best
+        self._remember_columns(X)
+        return self
+
+    def steps(self, X: Table) -> list[tuple[Array, Array, float]]:
+        """(centres, labels, inertia) at the first start and after each move."""
+        matrix, starts = self._prepare(X)
+        return [
+            (
+                now.centres,
+                now.labels.astype(int),
+                squared_errors(matrix, now.centres, now.labels).sum(),
+            )
+            for now in iterate(matrix, next(starts), self.max_iter)
+        ]
+
+    def predict(self, X: Table) -> Array:
+        """The number of each row's nearest centre."""
+        matrix = as_matrix(self._match_columns(X))
+        require_measurable(matrix, 2)
+        return Assignment(matrix, np.array(self.cluster_centers_)).labels.astype(np.int64)
+
+    def fit_predict(self, X: Table, y: Labels = None) -> Array:
+        return self.fit(X).labels_
+
+    def score(self, X: Table, y: Labels = None) -> float:
+        """Minus the inertia of X, so that higher is better."""
+        matrix = as_matrix(self._match_columns(X))
+        return -float(((matrix - self.cluster_centers_[self.predict(matrix)]) ** 2).sum())
+
+    def _prepare(self, X: Table) -> tuple[Array, Iterator[Array]]:
+        for name in ("n_clusters", "n_init", "max_iter"):
+            require_count(name, getattr(self, name), 1)
+        matrix, k = as_matrix(X), self.n_clusters
+        require_measurable(matrix, 2)
+        distinct: set[tuple[float, ...]] = set()
+        for row in matrix:
+            distinct.add(tuple(row.tolist()))
+            if len(distinct) == k:
+                break
+        else:
+            raise ValueError(
+                f"n_clusters is {k}, but X has only {len(distinct)} distinct rows. "
+                f"Choose {len(distinct)} or fewer."
+            )
+        if isinstance(self.init, str):
+            methods = {"k-means++": plus_plus_start, "random": random_start}
+            require_choice("init", self.init, methods)
+            random, start = np.random.RandomState(self.random_state), methods[self.init]
+            return matrix, (start(matrix, k, random) for _ in range(self.n_init))
+        named = hasattr(self.init, "columns") and hasattr(X, "columns")
+        centres = as_matrix(self.init[X.columns] if named else self.init)
+        if centres.shape != (k, matrix.shape[1]):
+            raise ValueError(
+                f"init has shape {centres.shape}. Give {k} centres of {matrix.shape[1]} columns."
+            )
+        return matrix, iter([centres])

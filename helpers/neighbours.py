@@ -1,0 +1,210 @@
+"""Exact nearest-neighbour search, over blocks of nearby rows that each have a bounding box.
+
+The loops compare sums of |difference|**p, which rank rows as the distances do, and take the
+p-th root last. Loops that call each other share this file, because numba's cache watches one file.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from .blocks import BLOCK, STRIDE, Blocks, aligned, group_nearby, make_blocks, merge_equal
+from .checks import Array, require_measurable
+from .chunks import in_parallel
+from .compiled import compiled, compiled_inner
+
+TIE_TOLERANCE = 1e-9  # Distances this close, relatively, are equal.
+GROUP = 32  # Nearby queries that visit the blocks together.
+GROUPS_PER_CHUNK = 16
+
+
+class Neighbours(NamedTuple):
+    """Entries starts[q]:starts[q + 1] are the K nearest points of query q, and all their ties."""
+
+    starts: Array
+    points: Array
+    distances: Array
+    nearest: Array  # (queries, K): the distances of the K nearest rows, in order.
+
+
+@compiled_inner
+def term(difference: float, p: float) -> float:
+    """One column's part of the Minkowski sum."""
+    if p == 1:
+        return abs(difference)
+    if p == 2:
+        return difference * difference
+    return abs(difference) ** p
+
+
+@compiled_inner
+def add_terms(query: Array, values: Array, block: int, passes: int, p: float, sums: Array) -> None:
+    """Add to sums[i] the terms between the query and row i, STRIDE columns at a time."""
+    for done in range(passes):
+        for i in range(len(sums)):
+            total = sums[i]
+            for j in range(STRIDE):
+                total += term(query[done * STRIDE + j] - values[block, done * STRIDE + j, i], p)
+            sums[i] = total
+
+
+@compiled_inner
+def measure(query: Array, blocks: Blocks, block: int, p: float, spare: Array, sums: Array) -> None:
+    """Set sums[i] to the sum of |difference|**p between the query and row i of the block."""
+    passes, shared = blocks.passes[block], 0.0
+    for j in range(min(passes * STRIDE, len(query))):
+        spare[j] = query[blocks.columns[block, j]]
+    for j in range(passes * STRIDE, len(query)):  # These columns are the same in every row.
+        shared += term(query[blocks.columns[block, j]] - blocks.first[block, j], p)
+    for i in range(len(sums)):
+        sums[i] = shared
+    if p == 1:  # With p spelled out, the compiler drops the tests in `term` from the loops.
+        add_terms(spare, blocks.values, block, passes, 1.0, sums)
+    elif p == 2:
+        add_terms(spare, blocks.values, block, passes, 2.0, sums)
+    else:
+        add_terms(spare, blocks.values, block, passes, p, sums)
+
+
+@compiled_inner
+def measure_boxes(query: Array, low: Array, high: Array, p: float, sums: Array) -> None:
+    """Add the same sum for each box's nearest point. No row in the box can be nearer."""
+    for column in range(len(query)):
+        value = query[column]
+        for box in range(len(sums)):
+            sums[box] += term(max(low[column, box] - value, value - high[column, box], 0.0), p)
+
+
+@compiled_inner
+def replace_top(heap: Array, value: float) -> None:
+    """Put `value` in place of the largest item of a max-heap."""
+    slot = 0
+    while 2 * slot + 1 < len(heap):
+        left = 2 * slot + 1
+        child = left + (heap[min(left + 1, len(heap) - 1)] > heap[left])
+        if heap[child] <= value:
+            break
+        heap[slot] = heap[child]
+        slot = child
+    heap[slot] = value
+
+
+@compiled
+def search(
+    queries: Array, groups: Array, blocks: Blocks, p: float, nearest: Array, sums: Array
+) -> Array:
+    """Leave each query's K smallest sums in its heap nearest[q], with the K-th on top.
+
+    Returns a row (query, point, sum) for each point that was within reach when it was seen.
+    """
+    margin = (1 + TIE_TOLERANCE) ** p
+    found, n_found = np.empty((6 * nearest.size + GROUP * BLOCK, 3)), 0
+    spare = np.zeros(blocks.values.shape[1])
+    for group in range(len(groups) - 1):
+        first, last = groups[group], groups[group + 1]
+        bounds = np.zeros((last - first, len(blocks.values)))
+        remoteness = np.zeros(len(blocks.values))
+        for q in range(first, last):
+            measure_boxes(queries[q], blocks.low, blocks.high, p, bounds[q - first])
+            for block in range(len(remoteness)):
+                remoteness[block] += bounds[q - first, block]
+        for block in np.argsort(remoteness):
+            if n_found + GROUP * BLOCK > len(found):
+                found = np.concatenate((found, found))
+            start = blocks.starts[block]
+            for q in range(first, last):
+                reach = nearest[q, 0] * margin
+                if bounds[q - first, block] > reach:
+                    continue
+                measure(queries[q], blocks, block, p, spare, sums)
+                within = 0
+                for i in range(len(sums)):
+                    within += sums[i] <= reach
+                for i in range(blocks.starts[block + 1] - start if within else 0):
+                    if sums[i] <= reach:
+                        found[n_found, 0], found[n_found, 1] = q, start + i
+                        found[n_found, 2] = sums[i]
+                        n_found += 1
+                        for _ in range(blocks.counts[start + i]):
+                            if sums[i] >= nearest[q, 0]:
+                                break
+                            replace_top(nearest[q], sums[i])
+                        reach = nearest[q, 0] * margin
+    return found[:n_found]
+
+
+@compiled
+def collect(found: Array, reach: Array) -> tuple[Array, Array, Array]:
+    """Sort by query the finds that are still within its final reach."""
+    starts = np.zeros(len(reach) + 2, np.int64)
+    for i in range(len(found)):
+        starts[int(found[i, 0]) + 2] += found[i, 2] <= reach[int(found[i, 0])]
+    for q in range(len(reach)):
+        starts[q + 2] += starts[q + 1]
+    points, sums = np.empty(starts[-1], np.int64), np.empty(starts[-1])
+    for i in range(len(found)):
+        q = int(found[i, 0])
+        if found[i, 2] <= reach[q]:
+            points[starts[q + 1]], sums[starts[q + 1]] = found[i, 1], found[i, 2]
+            starts[q + 1] += 1
+    return starts[:-1], points, sums
+
+
+@compiled
+def sum_distances(queries: Array, blocks: Blocks, owners: Array, totals: Array) -> None:
+    """Add the Euclidean distance from query q to each row of block b to totals[q, owners[b]]."""
+    sums, spare = np.empty(blocks.values.shape[2]), np.zeros(blocks.values.shape[1])
+    for block in range(len(owners)):
+        for q in range(len(queries)):
+            measure(queries[q], blocks, block, 2.0, spare, sums)
+            for i in range(len(sums)):
+                sums[i] = np.sqrt(sums[i])
+            total = 0.0
+            for i in range(blocks.starts[block + 1] - blocks.starts[block]):
+                total += sums[i]
+            totals[q, owners[block]] += total
+
+
+class NeighbourIndex:
+    """Training rows, ready to be searched. Rows equal in values and label become one point."""
+
+    def __init__(self, X: Array, labels: Array, p: float) -> None:
+        require_measurable(X, p)
+        self.p = float(p)
+        self.merged, runs = merge_equal(X, labels)
+        order, starts = group_nearby(X, self.merged[runs[:-1]], BLOCK)
+        self.runs = runs[order]  # Where each point's rows start in `merged`.
+        self.labels = labels[self.merged[self.runs]]
+        self.blocks = make_blocks(X, self.merged[self.runs], starts, np.diff(runs)[order])
+
+    def list_rows(self, found: Neighbours) -> Array:
+        """The K nearest rows as (distances, positions): shape (queries, 2, K)."""
+        counts, (queries, k) = self.blocks.counts[found.points], found.nearest.shape
+        counts = np.minimum(counts, k)
+        ends = np.cumsum(counts)
+        rows = self.merged[
+            np.repeat(self.runs[found.points] - ends + counts, counts) + np.arange(ends[-1])
+        ]
+        starts = np.append(0, ends)[found.starts]
+        owners = np.repeat(np.arange(queries), np.diff(starts))
+        order = np.lexsort((rows, np.repeat(found.distances, counts), owners))
+        return np.stack([found.nearest, rows[order[starts[:-1, None] + np.arange(k)]]], axis=1)
+
+    def answer(self, X: Array, k: int, summarise: Callable[[Neighbours], Array]) -> Array:
+        """`summarise` the neighbours of X a chunk at a time, to one result for each row of X."""
+        require_measurable(X, self.p)
+        order, groups = group_nearby(X, np.arange(len(X)), GROUP)
+
+        def answer_chunk(first: int) -> Array:
+            cuts = groups[first : first + GROUPS_PER_CHUNK + 1]
+            queries = X[order[cuts[0] : cuts[-1]]]
+            nearest = np.full((len(queries), k), np.inf)
+            found = search(queries, cuts - cuts[0], self.blocks, self.p, nearest, aligned(BLOCK))
+            starts, points, sums = collect(found, nearest[:, 0] * (1 + TIE_TOLERANCE) ** self.p)
+            root = 1 / self.p
+            return summarise(Neighbours(starts, points, sums**root, np.sort(nearest) ** root))
+
+        chunks = range(0, len(groups) - 1, GROUPS_PER_CHUNK)
+        results = np.concatenate(in_parallel(answer_chunk, chunks, "Neighbours"))
+        return results[np.argsort(order)]
