@@ -9,7 +9,6 @@ from .checks import Array
 from .compiled import compiled, compiled_inner
 
 BLOCK = 96  # Rows that are measured in one go: with 50 columns they fit the fastest cache.
-STRIDE = 8  # Columns that are measured in one pass over a block.
 SAMPLE = 32  # About this many rows decide which column is the widest.
 
 
@@ -19,7 +18,7 @@ class Blocks(NamedTuple):
     low: Array  # (columns, blocks): the corners of the boxes.
     high: Array
     columns: Array  # (blocks, columns): each block's column order, varying ones first.
-    passes: Array  # How many strides cover each block's varying columns.
+    varying: Array  # How many columns vary within each block.
     first: Array  # (blocks, columns): values[:, :, 0], packed together.
     counts: Array  # How many equal rows each point stands for.
 
@@ -157,10 +156,10 @@ def make_blocks(X: Array, rows: Array, starts: Array, counts: Array) -> Blocks:
     low, high = X[rows[starts[:-1]]], X[rows[starts[:-1]]]
     find_boxes(X, rows, starts, low, high)
     columns = np.argsort(low == high, axis=1, kind="stable").astype(np.uint32)
-    values = aligned(len(low), -(-X.shape[1] // STRIDE) * STRIDE, BLOCK)  # Padded with zeros.
+    values = aligned(*low.shape, BLOCK)
     fill_blocks(X, rows, starts, columns, values)
-    passes, first = -(-(low < high).sum(axis=1) // STRIDE), values[:, :, 0].copy()
-    return Blocks(values, starts, low.T.copy(), high.T.copy(), columns, passes, first, counts)
+    varying, first = (low < high).sum(axis=1), values[:, :, 0].copy()
+    return Blocks(values, starts, low.T.copy(), high.T.copy(), columns, varying, first, counts)
 
 
 def aligned(*shape: int) -> Array:

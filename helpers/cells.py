@@ -2,6 +2,8 @@
 
 import io
 import re
+import unicodedata
+import warnings
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -22,18 +24,21 @@ def parse(
     width: int,
     all_rows: Callable[[], Iterator[Record]],
 ) -> pd.DataFrame:
-    def read(lines: str) -> pd.DataFrame:
-        return pd.read_csv(
-            io.BytesIO(lines.encode()),
-            sep=r"\s+" if separator == " " else separator,
-            header=None,
-            decimal=decimal,
-            dtype=dict.fromkeys(as_text, str) or None,
-            na_values=list(gaps),
-            keep_default_na=False,
-            skipinitialspace=True,
-            low_memory=False,
-        )
+    def read(lines: str, in_pieces: bool = True) -> pd.DataFrame:
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            table = pd.read_csv(
+                io.BytesIO(lines.encode()),
+                sep=r"\s+" if separator == " " else separator,
+                header=None,
+                decimal=decimal,
+                dtype=dict.fromkeys(as_text, "category"),  # Each distinct word is made once.
+                na_values=list(gaps),
+                keep_default_na=False,
+                skipinitialspace=True,
+                low_memory=in_pieces,
+            )
+        # Pieces are faster, but may each give a column another type.
+        return read(lines, False) if in_pieces and (table.dtypes == "object").any() else table
 
     try:
         table = read(lines)
@@ -84,7 +89,7 @@ def tidy(
     line_of: Callable[[int], int],
 ) -> pd.Series:
     """Strip a text column's padding. If `decimal` is given and it holds numbers, convert it."""
-    codes, found = pd.factorize(np.asarray(column))
+    codes, found = pd.factorize(column)
     words = [None if word in gaps else word for word in (str(value).strip() for value in found)]
     known = [word for word in words if word]
 
@@ -118,15 +123,13 @@ def tidy(
                 f"holds units or a note; or pass gaps=[{words[strays[0]]!r}] if it marks a gap, "
                 f"or text=[{column.name!r}] if the column is text."
             )
-    if words == list(found) and column.dtype != object:
-        return column
-    return pd.Series(pd.array(words, dtype="str").take(codes, allow_fill=True))
+    return pd.Series(pd.array(words, dtype="str").take(codes, allow_fill=True), copy=False)
 
 
 def as_number(word: str | None, decimal: str) -> float:
     """A number that pandas left as text because of padding or thousands marks, or else NaN."""
     marks = r"['\s" + ".,".replace(decimal, "") + "]"
-    plain = (word or "").replace("−", "-")
+    plain = unicodedata.normalize("NFKC", word or "").replace("−", "-")
     if re.fullmatch(rf"[-+]?[1-9]\d{{0,2}}({marks}\d{{3}})+([{decimal}]\d*)?", plain):
         plain = re.sub(marks, "", plain)
     if re.fullmatch(rf"[-+]?(\d+[{decimal}]?\d*|[{decimal}]\d+)([eE][-+]?\d+)?", plain):

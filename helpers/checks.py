@@ -72,7 +72,10 @@ def is_text(column: pd.Series) -> bool:
 
 
 def as_matrix(X: Table, allow_gaps: bool = False) -> Array:
-    """X as float64 rows in the one memory layout that the loops are compiled for."""
+    """X as float64 rows in the one memory layout that the loops are compiled for.
+
+    It may be X itself, so never write to it.
+    """
     X = as_rows(X)
     dtypes = X.dtypes if isinstance(X, pd.DataFrame) else [X.dtype]
     if any(dtype.kind not in "biuf" for dtype in dtypes):
@@ -83,7 +86,7 @@ def as_matrix(X: Table, allow_gaps: bool = False) -> Array:
                 "Encode it with OneHotEncoder or OrdinalEncoder, or drop it."
             )
     values = X.to_numpy(np.float64, na_value=np.nan) if isinstance(X, pd.DataFrame) else X
-    matrix = np.array(values, dtype=np.float64, order="C")
+    matrix = np.require(values, np.float64, ["C", "ALIGNED", "WRITEABLE", "ENSUREARRAY"])
     if not np.isfinite(matrix).all():
         names = pd.DataFrame(X).columns
         if (bad := np.isinf(matrix).any(axis=0)).any():

@@ -1,7 +1,6 @@
 """Adult and Iris in one canonical form, from the bundled files or from a reader's own copies."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ import pandas as pd
 from .checks import is_text, listed
 from .layout import TableError
 from .reading import read_table
+from .spelling import loosely, respell
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries data/ and notebooks/ inside the package. A checkout has them beside it.
@@ -56,12 +56,11 @@ SPECIES = {
 
 def name_key(name: Any) -> str:
     """A column name without case, punctuation and units."""
-    plain = unicodedata.normalize("NFKC", str(name)).casefold()
-    return re.sub(r"(cm|mm|厘米)$", "", re.sub(r"[(\[].*[)\]]|[\W_]", "", plain))
+    return re.sub(r"(cm|mm|厘米)$", "", re.sub(r"[(\[].*[)\]]|[\W_]", "", loosely(name)))
 
 
 def label_key(label: Any) -> str:
-    return re.sub(r"^iris[-_. ]*|\.0?$|[\s'\"]", "", str(label).casefold())
+    return re.sub(r"^iris[-_.]?|['\"]", "", loosely(label))
 
 
 def is_row_name(column: pd.Series) -> bool:
@@ -133,6 +132,10 @@ def canonical(
             )
         if name in numbers and re.search(r"(?i)mm\W*$", str(found[name])):
             result[name] /= 10
+        elif is_text(result[name]):
+            result[name] = respell(result[name], result[name])
+        elif name in ADULT_NUMBERS and (result[name] % 1 == 0).all():
+            result[name] = result[name].astype("int64")
     if label in result:
         result[label] = canonical_labels(result[label], spellings)
     return result

@@ -18,61 +18,90 @@ from .checks import (
 from .chunks import in_parallel, progress, slices
 from .compiled import compiled, compiled_inner
 
-CHUNK = 50_000
+CHUNK = 100_000
+LANES = 32  # Vector loops run fastest on a multiple of this many rows.
 SAFETY = 1e-9  # Relative slack that keeps rounding errors from ever hiding a change of cluster.
 
 
 @compiled_inner
-def squared_distance(a: Array, b: Array) -> float:
-    total = 0.0
-    for column in range(len(a)):
-        total += (a[column] - b[column]) ** 2
-    return total
-
-
-@compiled_inner
-def nearest_centre(row: Array, centres: Array) -> tuple[int, float]:
-    """The nearest centre, and its lead in distance over the second nearest."""
-    nearest, first, second = 0, np.inf, np.inf
+def nearest_centres(columns: Array, count: int, centres: Array, results: Array) -> None:
+    """For `count` rows, stored by column: the nearest centre, and the two least squared distances."""
+    nearest, first, second, distance = results[0], results[1], results[2], results[3]
+    for row in range(count):
+        first[row] = second[row] = np.inf
     for centre in range(len(centres)):
-        distance = squared_distance(row, centres[centre])
-        nearest = centre if distance < first else nearest
-        first, second = min(first, distance), min(second, max(first, distance))
-    return nearest, np.sqrt(second) * (1 - SAFETY) - np.sqrt(first)
+        for row in range(count):
+            distance[row] = 0.0
+        for column in range(len(columns)):
+            position = centres[centre, column]
+            for row in range(count):
+                distance[row] += (columns[column, row] - position) ** 2
+        for row in range(count):
+            new, best, runner_up, winner = distance[row], first[row], second[row], nearest[row]
+            nearest[row] = centre if new < best else winner
+            first[row], second[row] = min(best, new), min(runner_up, max(best, new))
 
 
 @compiled_inner
-def assign(X: Array, centres: Array, labels: Array, leads: Array, lost: Array) -> int:
+def assign(X: Array, centres: Array, labels: Array, leads: Array, lost: Array, spare: Any) -> int:
     """Give each row its nearest centre, and count the changes.
 
-    The last move took at most lost[c] off the lead of centre c. A row with lead left stays put.
+    A row's lead is how much nearer its centre is than the next. The last move took at most
+    lost[c] off the lead of centre c, so only rows with no lead left need measuring.
     """
-    changes = 0
+    results, columns, doubtful = spare
+    count = changes = 0
     for row in range(len(X)):
         leads[row] -= lost[labels[row]]
-        if leads[row] <= 0:
-            nearest, leads[row] = nearest_centre(X[row], centres)
-            changes += nearest != labels[row]
-            labels[row] = nearest
+        doubtful[count] = row
+        count += leads[row] <= 0
+    for column in range(X.shape[1]):
+        for i in range(count):
+            columns[column, i] = X[doubtful[i], column]
+    nearest_centres(columns, -(-count // LANES) * LANES, centres, results)
+    for i in range(count):
+        results[3, i] = np.sqrt(results[2, i]) * (1 - SAFETY) - np.sqrt(results[1, i])
+    for i in range(count):
+        row, nearest = doubtful[i], int(results[0, i])
+        changes += nearest != labels[row]
+        labels[row], leads[row] = nearest, results[3, i]
     return changes
 
 
 @compiled_inner
-def add_up(X: Array, labels: Array, sums: Array, sizes: Array) -> None:
-    """Sum and count each cluster's rows. Its new centre is sum / size."""
+def add_up(X: Array, labels: Array, totals: Array) -> None:
+    """Sum each cluster's rows, and count them in one more column. A centre is sum / count."""
+    totals[:] = 0
     for row in range(len(X)):
         cluster = labels[row]
-        sizes[cluster] += 1
         for column in range(X.shape[1]):
-            sums[cluster, column] += X[row, column]
+            totals[cluster, column] += X[row, column]
+        totals[cluster, -1] += 1
+
+
+@compiled
+def assign_and_add(
+    X: Array, centres: Array, labels: Array, leads: Array, lost: Array, totals: Array, size: int
+) -> int:
+    """Both steps for pieces of `size` rows. A piece in which nothing changed keeps its totals."""
+    changes, room = 0, size + 8  # The 8 staggers the rows' cache lines.
+    spare = np.zeros((4, room)), np.zeros((X.shape[1], room)), np.zeros(size, np.uint32)
+    for piece in range(len(totals)):
+        rows = slice(piece * size, (piece + 1) * size)
+        changed = assign(X[rows], centres, labels[rows], leads[rows], lost, spare)
+        if changed or totals[piece, labels[piece * size], -1] == 0:  # Or it was never added up.
+            add_up(X[rows], labels[rows], totals[piece])
+        changes += changed
+    return changes
 
 
 @compiled
 def squared_errors(X: Array, centres: Array, labels: Array) -> Array:
     """Each row's squared distance to its own centre. Their sum is the inertia."""
-    errors = np.empty(len(X))
+    errors = np.zeros(len(X))
     for row in range(len(X)):
-        errors[row] = squared_distance(X[row], centres[labels[row]])
+        for column in range(X.shape[1]):
+            errors[row] += (X[row, column] - centres[labels[row], column]) ** 2
     return errors
 
 
@@ -103,36 +132,32 @@ class Assignment:
     """Each row's cluster, kept up to date on all cores as the centres move."""
 
     def __init__(self, X: Array, centres: Array) -> None:
-        self.X, self.centres = X, centres
+        self.X, self.centres, self.size = X, centres, LANES * max(len(centres), 8)
         self.labels, self.leads = np.zeros(len(X), np.uint32), np.zeros(len(X))
+        self.totals = np.zeros((-(-len(X) // self.size), len(centres), X.shape[1] + 1))
         self.follow(centres)
 
     def follow(self, centres: Array) -> int:
         """Assign the rows to these centres and add them up. Return how many changed cluster."""
         moves = np.sqrt(((centres - self.centres) ** 2).sum(axis=1))
         lost = (moves + moves.max()) * (1 + SAFETY)  # Hamerly's bound: the triangle inequality.
-        chunks = slices(len(self.X), CHUNK)
-        sums = np.zeros((len(chunks), *centres.shape))
-        sizes = np.zeros((len(chunks), len(centres)))
+        self.centres = centres
 
-        def follow_chunk(i: int) -> int:
-            X, labels, leads = self.X[chunks[i]], self.labels[chunks[i]], self.leads[chunks[i]]
-            changes = assign(X, centres, labels, leads, lost)
-            own_sums, own_sizes = sums[i].copy(), sizes[i].copy()  # No shared cache lines.
-            add_up(X, labels, own_sums, own_sizes)
-            sums[i], sizes[i] = own_sums, own_sizes
-            return changes
+        def follow_chunk(pieces: slice) -> int:
+            rows = slice(pieces.start * self.size, pieces.stop * self.size)
+            X, labels, leads = self.X[rows], self.labels[rows], self.leads[rows]
+            return assign_and_add(X, centres, labels, leads, lost, self.totals[pieces], self.size)
 
-        changes = sum(in_parallel(follow_chunk, range(len(chunks)), "K-means"))
-        self.centres, self.sums, self.sizes = centres, sums.sum(axis=0), sizes.sum(axis=0)
-        return changes
+        chunks = slices(len(self.totals), 1 + CHUNK // self.size)
+        return sum(in_parallel(follow_chunk, chunks, "K-means"))
 
     def means(self) -> Array:
-        if not self.sizes.all():
+        totals = self.totals.sum(axis=0)
+        if not totals[:, -1].all():
             fill_empty(self.X, self.centres, self.labels)
-            self.leads[:], self.sums[:], self.sizes[:] = 0, 0, 0
-            add_up(self.X, self.labels, self.sums, self.sizes)
-        return self.sums / self.sizes[:, None]
+            add_up(self.X, self.labels, totals)
+            self.leads[:], self.totals[:] = 0, 0
+        return totals[:, :-1] / totals[:, -1:]
 
 
 def iterate(X: Array, centres: Array, max_iter: int) -> Iterator[Assignment]:
@@ -238,4 +263,4 @@ class KMeans(Estimator):
             raise ValueError(
                 f"init has shape {centres.shape}. Give {k} centres of {matrix.shape[1]} columns."
             )
-        return matrix, iter([centres])
+        return matrix, iter([centres.copy()])

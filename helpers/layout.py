@@ -65,20 +65,20 @@ def find_separator(lines: list[str]) -> str:
     return max((s for s in SEPARATORS if s == "," or any(s in line for line in lines)), key=merit)
 
 
-def find_decimal(rows: list[Record]) -> str:
+def find_decimal(rows: list[Record], separator: str) -> str:
     """The mark of most numbers that cannot be read as thousands, such as 5,1 but not 5,100."""
     marks: Counter[str] = Counter()
     doubtful = []
     for line, cell in ((line, cell) for line, cells in rows for cell in cells):
         if re.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", cell):
-            doubtful += [(line, cell)] * ("," in cell)
-        elif found := re.fullmatch(r"[-+]?[\d.,]*([.,])\d+([eE][-+]?\d+)?", cell):
+            doubtful += [(line, cell)] * ("," in cell or separator == ";")
+        elif found := re.fullmatch(r"[-+−]?[\d.,'\s]*([.,])\d+([eE][-+]?\d+)?", cell):
             repeats = cell.count(found[1]) > 1  # Only a thousands mark can.
             marks[".,".replace(found[1], "") if repeats else found[1]] += is_number(cell)
     if doubtful and not marks.total():
         raise TableError(
-            "line {} has {!r}, whose comma could mark decimals or thousands. ".format(*doubtful[0])
-            + "Pass decimal=',' for decimals, or decimal='.' for thousands."
+            "line {} has {!r}, which could have decimals or thousands. ".format(*doubtful[0])
+            + "Name the file's decimal mark with decimal='.' or decimal=','."
         )
     return "," if marks[","] > marks["."] else "."
 
@@ -104,7 +104,7 @@ def find_table(
     def is_title(cells: list[str], below: list[str]) -> bool:
         filled = [cell for cell in cells if cell]
         if len(words(below)) > len(numeric) / 2:  # The next row is plainly a header.
-            return len(cells) != width or len(filled) < width or bool(COMMENT.match(cells[0]))
+            return len(cells) != width or 2 * len(filled) <= width or bool(COMMENT.match(cells[0]))
         if len(cells) != width and COMMENT.match(cells[0]):
             return True
         if cells[0].isdigit() and cells[1:2] == [str(width - 1)] and words(cells):

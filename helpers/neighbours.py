@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .blocks import BLOCK, STRIDE, Blocks, aligned, group_nearby, make_blocks, merge_equal
+from .blocks import BLOCK, Blocks, aligned, group_nearby, make_blocks, merge_equal
 from .checks import Array, require_measurable
 from .chunks import in_parallel
 from .compiled import compiled, compiled_inner
 
 TIE_TOLERANCE = 1e-9  # Distances this close, relatively, are equal.
+STRIDE = 8  # Columns that are added in one pass over a block.
 GROUP = 32  # Nearby queries that visit the blocks together.
 GROUPS_PER_CHUNK = 16
 
@@ -39,32 +40,36 @@ def term(difference: float, p: float) -> float:
 
 
 @compiled_inner
-def add_terms(query: Array, values: Array, block: int, passes: int, p: float, sums: Array) -> None:
-    """Add to sums[i] the terms between the query and row i, STRIDE columns at a time."""
-    for done in range(passes):
+def add_terms(query: Array, values: Array, block: int, width: int, p: float, sums: Array) -> None:
+    """Add to sums[i] the terms between the query and row i, in the first `width` columns."""
+    for done in range(width // STRIDE):
         for i in range(len(sums)):
             total = sums[i]
             for j in range(STRIDE):
                 total += term(query[done * STRIDE + j] - values[block, done * STRIDE + j, i], p)
             sums[i] = total
+    for j in range(width // STRIDE * STRIDE, width):
+        value = query[j]
+        for i in range(len(sums)):
+            sums[i] += term(value - values[block, j, i], p)
 
 
 @compiled_inner
 def measure(query: Array, blocks: Blocks, block: int, p: float, spare: Array, sums: Array) -> None:
     """Set sums[i] to the sum of |difference|**p between the query and row i of the block."""
-    passes, shared = blocks.passes[block], 0.0
-    for j in range(min(passes * STRIDE, len(query))):
+    width, shared = blocks.varying[block], 0.0
+    for j in range(width):
         spare[j] = query[blocks.columns[block, j]]
-    for j in range(passes * STRIDE, len(query)):  # These columns are the same in every row.
+    for j in range(width, len(query)):  # These columns are the same in every row.
         shared += term(query[blocks.columns[block, j]] - blocks.first[block, j], p)
     for i in range(len(sums)):
         sums[i] = shared
     if p == 1:  # With p spelled out, the compiler drops the tests in `term` from the loops.
-        add_terms(spare, blocks.values, block, passes, 1.0, sums)
+        add_terms(spare, blocks.values, block, width, 1.0, sums)
     elif p == 2:
-        add_terms(spare, blocks.values, block, passes, 2.0, sums)
+        add_terms(spare, blocks.values, block, width, 2.0, sums)
     else:
-        add_terms(spare, blocks.values, block, passes, p, sums)
+        add_terms(spare, blocks.values, block, width, p, sums)
 
 
 @compiled_inner

@@ -15,7 +15,7 @@ from .checks import is_text, listed
 from .layout import Record, TableError
 
 GAPS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan")
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 MOST_BYTES, MOST_ROWS, MOST_COLUMNS = 1_000_000_000, 5_000_000, 5_000
 files_read: set[Path] = set()  # So that predictions never replace an input.
 
@@ -69,7 +69,9 @@ def _content(path: Path, encoding: str | None, sheet: str | int | None) -> tuple
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _sheet_as_text(data, sheet)
     try:
-        found = None if encoding else from_bytes(data, cp_isolation=ENCODINGS).best()
+        # Tables look messy next to prose, hence the threshold. Valid UTF-8 is no accident.
+        matches = [] if encoding else from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0)
+        found = min(matches, key=lambda m: "utf_8" not in m.could_be_from_charset, default=None)
         content = data.decode(encoding) if encoding else str(found or "\0")
     except (UnicodeError, LookupError) as error:
         raise TableError(f"is not {encoding} text ({error}). Pass another encoding=.") from None
@@ -140,15 +142,20 @@ def _parse(
     labels = names or range(width)
     as_text = [i for i, name in enumerate(labels) if name in text]
     decimal = decimal or layout.find_decimal(
-        [(line, [c for i, c in enumerate(row) if i not in as_text]) for line, row in body]
+        [(line, [c for i, c in enumerate(row) if i not in as_text]) for line, row in body], sep
     )
 
     def all_rows() -> Iterator[Record]:
         return layout.records(io.StringIO(content), sep, above)
 
-    table = cells.parse(
-        content.split("\n", above)[-1], sep, decimal, gaps, as_text, width, all_rows
-    )
+    sampled = map(set, zip(*(row for _, row in body if len(row) == width), strict=True))
+    wordy = [
+        i
+        for i, seen in enumerate(sampled)
+        if 0 < len(seen - gaps) < 50 and not any(map(layout.is_number, seen))
+    ]
+    lines = content.split("\n", above)[-1]
+    table = cells.parse(lines, sep, decimal, gaps, as_text + wordy, width, all_rows)
     table.columns = pd.Index(
         [name or f"Unnamed: {i}" for i, name in enumerate(names)] if names else range(width)
     )

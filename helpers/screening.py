@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from .checks import is_text, listed
+from .spelling import loosely, respell
 
 FEWEST_ROWS, FEWEST_VALUES = 20, 5
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id|index|no|key|uuid)\.?$|^unnamed)|[^A-Z]I[Dd]$|[编序学账]号")
@@ -20,6 +21,7 @@ class Task:
     y: pd.Series
     set_aside: dict[Any, str]  # Column: why.
     notes: list[str]
+    kept: Collection[Any]
 
     def align(self, table: pd.DataFrame) -> pd.DataFrame:
         """A second table with the task's columns, and its categories in the task's spelling."""
@@ -28,22 +30,9 @@ class Task:
             raise ValueError(f"TO_PREDICT lacks the column {listed(absent)}. Add or rename it.")
         aligned = pd.DataFrame({c: table[c if c in table else names[loosely(c)]] for c in self.X})
         for name, known in self.X.items():
-            if is_text(known):
+            if is_text(known) and name not in self.kept:
                 aligned[name] = respell(aligned[name], known)
         return aligned
-
-
-def loosely(value: Any) -> str:
-    """A name or label without differences of case and spacing."""
-    whole = isinstance(value, float) and value.is_integer()
-    return "".join(str(int(value) if whole else value).casefold().split())
-
-
-def respell(column: pd.Series, model: pd.Series) -> pd.Series:
-    """Values that differ only in case or spaces take their commonest spelling in `model`."""
-    usual = {loosely(value): value for value in model.value_counts().index[::-1]}
-    spellings = {value: usual.get(loosely(value), str(value)) for value in column.dropna().unique()}
-    return column.map(spellings).astype("str")
 
 
 def find_target(table: pd.DataFrame, target: Any) -> Any:
@@ -105,13 +94,13 @@ def reason_to_set_aside(column: pd.Series, y: pd.Series) -> str | None:
 
 
 def classification_task(table: pd.DataFrame, target: Any, keep: Collection[Any] = ()) -> Task:
-    """The usable rows and columns. Columns named in `keep` are never set aside."""
+    """The usable rows and columns. Columns named in `keep` stay exactly as they are."""
     target, notes = find_target(table, target), []
     labelled = table.dropna(subset=[target])
     if unlabelled := len(table) - len(labelled):
         notes.append(f"{unlabelled:,} rows have no label and are set aside")
     for name, column in labelled.items():
-        if is_text(column):
+        if is_text(column) and name not in keep:
             labelled[name] = respell(column, column)
             if len(changed := column[column.notna() & (column != labelled[name])].unique()):
                 notes.append(f"In {name!r}, {listed(changed, 4)} took the commoner spelling")
@@ -125,4 +114,4 @@ def classification_task(table: pd.DataFrame, target: Any, keep: Collection[Any] 
     set_aside = {name: reason for name, reason in reasons.items() if reason}
     if len(set_aside) == labelled.shape[1]:
         raise ValueError(f"No column is left to learn from: {set_aside}. Name some in KEEP.")
-    return Task(labelled.drop(columns=list(set_aside)), y, set_aside, notes)
+    return Task(labelled.drop(columns=list(set_aside)), y, set_aside, notes, keep)

@@ -18,6 +18,7 @@ from .knn import KNNClassifier
 from .layout import TableError
 from .scaling import ZScore
 from .selection import Search, grid_search, sweep_k
+from .spelling import respell
 from .splitting import train_test_split
 from .tree import DecisionTreeClassifier
 from .value_difference import ValueDifferenceEncoder
@@ -78,6 +79,8 @@ def adult_study(train: str | Path = "train", test: str | Path = "test") -> Study
     table, notes = usable_rows(whole, "income", ["income"], Path(train).name)
     notes.append(to_predict.attrs["read"])
     for name in BASELINE_COLUMNS:
+        if is_text(table[name]):
+            to_predict[name] = respell(to_predict[name], table[name])
         values = to_predict[name].dropna()
         if is_text(values) and len(strange := values[~values.isin(table[name])]) > len(values) / 2:
             raise TableError(

@@ -185,5 +185,5 @@ class DecisionTreeClassifier(Classifier):
             for column, book in books.items():
                 X.isetitem(column, book.codes(X.iloc[:, column]))
         matrix = as_matrix(X, allow_gaps=True)
-        matrix[np.isnan(matrix)] = np.inf
-        return matrix
+        gaps = np.isnan(matrix)
+        return np.where(gaps, np.inf, matrix) if gaps.any() else matrix
