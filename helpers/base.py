@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Sequence
-from typing import Any, ClassVar, Self, TypeAlias, TypeVar
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -142,10 +142,7 @@ class Classifier(Estimator):
         return self.classes_[self._winners(shares)]
 
 
-Model = TypeVar("Model")
-
-
-def clone(model: Model) -> Model:
+def clone(model: Any) -> Any:
     """An unfitted estimator with the same parameters."""
     if isinstance(model, list | tuple):
         return type(model)(clone(step) for step in model)

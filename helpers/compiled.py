@@ -1,6 +1,10 @@
 """Decorators that compile a loop once, keep it on disk, and let threads run it side by side."""
 
-from numba import njit
+from typing import Any
+
+import numba
+
+njit: Any = numba.njit  # Its type hints lack `_nrt`.
 
 compiled = njit(cache=True, nogil=True)
 

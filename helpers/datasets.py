@@ -104,7 +104,7 @@ def canonical(
     *features, label = synonyms
     if table.columns.dtype.kind == "i" or list(table)[:3] == ["0", "1", "2"]:
         table = name_by_position(table, list(synonyms), spellings)
-    found = {}
+    found: dict[str, Any] = {}
     for name, others in synonyms.items():
         matches = [
             c for key in (name_key(name), *others.split()) for c in table if name_key(c) == key
@@ -119,7 +119,8 @@ def canonical(
     if label not in found and spare:
         if len(likely := [c for c in spare if holds_labels(table[c], spellings)]) != 1:
             raise TableError(
-                f"has the unknown column {listed(spare)}. Name it {label!r} if it is the label, or delete it."
+                f"has the unknown column {listed(spare)}. "
+                f"Name it {label!r} if it is the label, or delete it."
             )
         found[label] = likely[0]
     result = pd.DataFrame({name: table[source] for name, source in found.items()})

@@ -25,7 +25,7 @@ SAFETY = 1e-9  # Relative slack that keeps rounding errors from ever hiding a ch
 
 @compiled_inner
 def nearest_centres(columns: Array, count: int, centres: Array, results: Array) -> None:
-    """For `count` rows, stored by column: the nearest centre, and the two least squared distances."""
+    """For `count` rows, stored by column: the nearest centre and the two least distances²."""
     nearest, first, second, distance = results[0], results[1], results[2], results[3]
     for row in range(count):
         first[row] = second[row] = np.inf
@@ -106,7 +106,7 @@ def squared_errors(X: Array, centres: Array, labels: Array) -> Array:
 
 
 def fill_empty(X: Array, centres: Array, labels: Array) -> None:
-    """Give each empty cluster the row farthest from its centre, from a cluster that can spare it."""
+    """Give each empty cluster the row farthest from its centre, unless that row is alone."""
     errors = squared_errors(X, centres, labels)
     for empty in np.setdiff1d(range(len(centres)), labels):
         can_spare = np.bincount(labels)[labels] > 1

@@ -153,11 +153,15 @@ def is_header(
     # Columns may be named by counting (0, 1, 2, ...) or by year.
     counting = all(map(str.isdigit, numbers)) and len(numbers) > 1
     counting = counting and all(int(b) - int(a) == 1 for a, b in pairwise(numbers))
-    if counting and (numbers[0] == "0" or 1900 < int(numbers[0]) < 2100):
-        if not recurs or any(
-            not cell.isdigit() for cells in below for cell in cells[: len(numbers)]
-        ):
-            return len(numbers) > 2 or not recurs
+    if (
+        counting
+        and (numbers[0] == "0" or 1900 < int(numbers[0]) < 2100)
+        and (
+            not recurs
+            or any(not cell.isdigit() for cells in below for cell in cells[: len(numbers)])
+        )
+    ):
+        return len(numbers) > 2 or not recurs
     if words:
         raise TableError(
             f"line {line} mixes numbers with {words[0]!r} above numeric columns. Pass header=True "

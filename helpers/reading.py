@@ -70,7 +70,7 @@ def _content(path: Path, encoding: str | None, sheet: str | int | None) -> tuple
         return _sheet_as_text(data, sheet)
     try:
         # Tables look messy next to prose, hence the threshold. Valid UTF-8 is no accident.
-        matches = [] if encoding else from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0)
+        matches: Any = [] if encoding else from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0)
         found = min(matches, key=lambda m: "utf_8" not in m.could_be_from_charset, default=None)
         content = data.decode(encoding) if encoding else str(found or "\0")
     except (UnicodeError, LookupError) as error:
@@ -123,10 +123,10 @@ def _parse(
     content = content.rstrip("\n \x1a").rsplit("\n", footer or 0)[0]
     _require_size(content.count("\n"), MOST_ROWS, "lines")
     head = [line.group() for line in islice(re.finditer(r".*\n|.+", content), (skip or 0) + 1000)]
-    if head and all(re.fullmatch(r'"([^"]|"")*[,;\t]([^"]|"")*"\n?', line) for line in head[:2]):
-        if all(re.fullmatch(r'("([^"]|"")*")?\n?', line) for line in head):  # Quoted whole lines.
-            content = re.sub(r'(?m)^"|"$|"(")', r"\1", content)
-            return _parse(content, separator, decimal, header, skip, footer and 0, gaps, text)
+    quoted = [re.fullmatch(r'"((?:[^"]|"")*)"\n?', line) for line in head if line != "\n"]
+    if quoted and all(line and re.search("[,;\t]", line[1]) for line in quoted):
+        content = re.sub(r'(?m)^"|"$|"(")', r"\1", content)  # Each whole line was one cell.
+        return _parse(content, separator, decimal, header, skip, footer and 0, gaps, text)
     sep = separator or layout.find_separator(head[skip or 0 :] or [""])
     if len(sep) != 1:
         raise TableError("separator= takes one character. Pass ' ' for any run of spaces.")
@@ -173,7 +173,7 @@ def _parse(
                 column, None if i in as_text else decimal, gaps, sep, width, line_of
             )
     empty = [
-        name for i, name in enumerate(table) if not (names and names[i] or table[name].count())
+        name for i, name in enumerate(table) if not ((names and names[i]) or table[name].count())
     ]
     table = table.drop(columns=empty)
     how = [f"{layout.SEPARATORS.get(sep, repr(sep))}-separated", "header" if names else "no header"]

@@ -29,7 +29,8 @@ def fold_scores(model: Any, settings: Sequence[Setting], X: Table, y: Labels, cv
     """Scores of shape (settings, folds). Settings that one fit can answer share that fit."""
     X, y = as_rows(X), as_labels(y).to_numpy()
     require_same_length(X=X, y=y)
-    folds, shared = as_folds(cv, y), getattr(model, "shared_parameters", set)()
+    folds = as_folds(cv, y)
+    shared: set[str] = getattr(model, "shared_parameters", set)()
     groups: dict[tuple[int, ...], list[int]] = {}
     for i, setting in enumerate(settings):
         own_fit = tuple(id(value) for name, value in setting.items() if name not in shared)
@@ -71,7 +72,7 @@ def complexity(setting: Setting) -> list[float]:
 
 
 def summarise(settings: Sequence[Setting], scores: Array) -> pd.DataFrame:
-    """One row a setting: mean score, its spread over folds, whether it ties for best, the winner."""
+    """For each setting: mean score, spread over folds, and whether it ties for best and won."""
     table = pd.DataFrame(settings, dtype=object).infer_objects()
     table["accuracy"], table["spread"] = scores.mean(axis=1), scores.std(axis=1)
     table["tied"] = table["accuracy"] >= table["accuracy"].max() - SCORE_TOLERANCE

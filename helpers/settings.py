@@ -3,8 +3,15 @@
 import tomllib
 from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Any
 
 from .checks import listed
+
+VECTOR_VARIABLE = "COURSE_REPORT_VECTOR"  # Set by a build, which wants its figures as SVG.
+CHINESE_FONTS = [
+    *("Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "Noto Sans SC", "Noto Sans CJK JP"),
+    *("Hiragino Sans GB", "Source Han Sans SC", "WenQuanYi Micro Hei", "SimHei"),
+]
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,7 @@ def load_settings(folder: str | Path = ".") -> Settings:
         raise ValueError(
             f"report.toml has no setting {listed(unknown)}. Use {listed(defaults, 20)}."
         )
-    chosen = {}
+    chosen: dict[str, Any] = {}
     for key, default in defaults.items():
         value = values.get(key, default)
         if isinstance(default, str):
@@ -50,7 +57,7 @@ def load_settings(folder: str | Path = ".") -> Settings:
             )
         elif value or default:
             chosen[key] = Path(folder) / Path(str(value or default)).expanduser()
-    settings = Settings(**chosen)  # type: ignore[arg-type]
+    settings = Settings(**chosen)
     paths = [path.resolve() for path in chosen.values() if isinstance(path, Path)]
     for output in (settings.predictions, settings.table_predictions):
         if paths.count(output.resolve()) > 1:

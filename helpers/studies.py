@@ -11,9 +11,11 @@ from .base import clone
 from .chain import Chain
 from .checks import Array, is_text, listed
 from .chunks import progress
+from .cluster_scores import match_clusters
 from .datasets import load_adult, load_iris
 from .encoding import OneHotEncoder, OrdinalEncoder
 from .imputing import Imputer
+from .kmeans import KMeans
 from .knn import KNNClassifier
 from .layout import TableError
 from .scaling import ZScore
@@ -96,7 +98,8 @@ def adult_study(train: str | Path = "train", test: str | Path = "test") -> Study
         split = train_test_split(X, y, test_size=0.25, random_state=1, stratify=y)
         scored_on = f"{len(split[1]):,} held-out training rows"
         notes.append(
-            f"The test file cannot be scored without labels of both classes, so 'test rows' means {scored_on}"
+            "The test file lacks labels of both classes and cannot be scored, "
+            f"so “test rows” means {scored_on}"
         )
     return Study(table, *split, scored_on, notes, to_predict)
 
@@ -171,3 +174,10 @@ def pruned_tree(X: pd.DataFrame, y: pd.Series) -> Search:
     alphas = np.geomspace(0.5, 50, 21) / len(X)  # A leaf must repay the impurity of 0.5 to 50 rows.
     grid: dict[str, Any] = {"criterion": ["gini", "entropy"], "ccp_alpha": alphas}
     return grid_search(DecisionTreeClassifier(), grid, X, y)
+
+
+def classify_by_clusters(X: pd.DataFrame, y: pd.Series, X_new: pd.DataFrame, scaled: bool) -> Array:
+    """Cluster X, name each cluster after a class, and give each new row its cluster's name."""
+    model = Chain([ZScore()] if scaled else [], KMeans(y.nunique(), n_init=100)).fit(X)
+    names = match_clusters(y, model.model_.labels_)
+    return np.array([names[cluster] for cluster in model.predict(X_new)])

@@ -1,0 +1,113 @@
+"""Join the chapters into one HTML body, with working links and nothing loaded from elsewhere."""
+
+import base64
+import mimetypes
+import re
+from html import escape
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from bs4 import BeautifulSoup
+
+from . import BuildError
+from .cell_html import box, cell_html, listing
+from .chapters import Chapter, tags
+from .tables import tidy_table
+
+ALGORITHMS = (
+    "blocks neighbours knn kmeans cart pruning tree imputing encoding value_difference scaling "
+    "splitting selection scores cluster_scores uncertainty"
+)
+
+
+def parsed(html: str) -> Any:
+    return BeautifulSoup(html, "html.parser")
+
+
+def assemble(chapters: list[Chapter], scratch: Path, with_code: bool, appendix: bool) -> str:
+    """Pictures are written to `scratch`. The overview's closing cells move to the end."""
+    body, closing, targets, number = parsed(""), parsed(""), {}, 0
+    for index, chapter in enumerate(chapters):
+        page, back = parsed(""), parsed("")
+        for cell in chapter.notebook.cells:
+            (back if "closing" in tags(cell) else page).append(parsed(cell_html(cell, with_code)))
+        if not (title := page.find("h1")):
+            page.insert(0, parsed(f"<h1>{escape(chapter.path.stem.replace('_', ' '))}</h1>"))
+            title = page.h1
+        if first := title.find(string=True):  # The report does its own numbering.
+            first.replace_with(re.sub(r"^\d+([.:、]\s*|_|\s+)", "", first))
+        for other in page.find_all("h1")[1:]:
+            other.name = "h2"
+        for heading in back.find_all(re.compile("^h[2-6]$")):
+            heading.name = f"h{int(heading.name[1]) - 1}"
+        number += not chapter.is_overview
+        targets[chapter.path.name, ""] = f"chapter-{index}", number
+        headings = [h for part in (page, back) for h in part.find_all(re.compile("^h[1-6]$"))]
+        for place, heading in enumerate(headings):
+            heading["id"] = f"chapter-{index}" + (f"-{place}" if heading is not title else "")
+            targets[chapter.path.name, heading.text.replace(" ", "-")] = heading["id"], number
+            if chapter.is_overview or heading.name > "h2":
+                heading["class"] = "unnumbered"
+        for link in page.select("a[href^='#']") + back.select("a[href^='#']"):
+            link["href"] = chapter.path.name + link["href"]
+        body.append(page)
+        closing.append(back)
+    body.append(closing)
+    if appendix:
+        body.append(parsed(source_appendix()))
+    for link in body.select("a[href]"):
+        relink(link, targets)
+    for place, image in enumerate(body.find_all("img")):
+        store(image, chapters[0].path.parent, scratch / f"picture-{place}")
+    for table in body.select("table.dataframe"):
+        tidy_table(table)
+    for tag in body.select("style, iframe, video, audio, object, script:not([type^='math/tex'])"):
+        tag.extract()
+    return str(body)
+
+
+def source_appendix() -> str:
+    html = '<h1 id="appendix" class="unnumbered">Appendix: the algorithms’ source</h1>'
+    for name in ALGORITHMS.split():
+        source = (Path(__file__).parents[1] / f"{name}.py").read_text(encoding="utf-8")
+        html += f'<h2 id="source-{name}" class="unnumbered">helpers/{name}.py</h2>'
+        html += box("source", listing(source, "python"))
+    return html
+
+
+def relink(link: Any, targets: dict[tuple[str, str], tuple[str, int]]) -> None:
+    """Point a link between notebooks at its heading. One that would be dead becomes text."""
+    address = urlsplit(link["href"])
+    if address.scheme in ("http", "https", "mailto"):
+        return
+    name = Path(unquote(address.path)).name
+    target = targets.get((name, unquote(address.fragment))) or targets.get((name, ""))
+    numbered = re.fullmatch(r"([Cc]hapter) \d+", link.text)
+    if target:
+        link["href"] = f"#{target[0]}"
+        if numbered:
+            link.string = f"{numbered[1]} {target[1]}"
+    else:
+        if numbered:
+            link.string = f"{'T' if link.text[0] == 'C' else 't'}he companion report"
+        link.unwrap()
+
+
+def store(image: Any, folder: Path, file: Path) -> None:
+    """Write a picture beside the report's source. One from the web becomes a link to it."""
+    source = image.get("src", "")
+    if embedded := re.fullmatch(r"data:([^;]+);base64,(.*)", source, re.DOTALL):
+        suffix, content = mimetypes.guess_extension(embedded[1]), base64.b64decode(embedded[2])
+    elif "//" in source:
+        text = escape(image.get("alt") or source)
+        image.replace_with(parsed(f'<a href="{escape(source)}">{text}</a>'))
+        return
+    elif (path := folder / unquote(source)).is_file():
+        suffix, content = path.suffix, path.read_bytes()
+    else:
+        raise BuildError(
+            f"A notebook shows the picture {source}, which is not there. Mend the link."
+        )
+    file.with_suffix(suffix or "").write_bytes(content)
+    image["src"] = file.with_suffix(suffix or "").name

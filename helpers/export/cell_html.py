@@ -1,0 +1,112 @@
+"""One notebook cell as plain HTML, which pandoc then typesets in both formats."""
+
+import ast
+import base64
+import json
+import re
+from html import escape
+from typing import Any
+
+from nbconvert.filters.ansi import strip_ansi
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from nbformat import NotebookNode
+
+from .chapters import tags
+
+PLOTLY = "application/vnd.plotly.v1+json"
+PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
+SPEAKERS = {"say", "say_sources", "show_source", "Markdown"}
+
+
+class Renderer(IPythonRenderer):
+    """Markdown as Jupyter reads it, with formulas and code in the forms that pandoc knows."""
+
+    def inline_math(self, body: str) -> str:
+        return f'<script type="math/tex">{body}</script>'
+
+    def block_math(self, body: str) -> str:
+        return f'<script type="math/tex; mode=display">{body}</script>'
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+
+    def block_code(self, code: str, info: str | None = None) -> str:
+        return listing(code, (info or "").strip().split(" ")[0])
+
+
+def markdown(source: str, attachments: Any = None) -> str:
+    renderer = Renderer(escape=False, exclude_anchor_links=True, attachments=attachments)
+    return MarkdownWithMath(renderer=renderer).render(source)
+
+
+def listing(text: str, language: str = "") -> str:
+    return f'<pre class="{escape(language)}"><code>{escape(text.rstrip())}</code></pre>'
+
+
+def box(kind: str, content: str) -> str:
+    return f'<div class="{kind}">{content}</div>' if content else ""
+
+
+def only_speaks(cell: NotebookNode) -> bool:
+    """Whether a cell exists only to compute a sentence or to show source code."""
+
+    def speaks(node: Any) -> bool:
+        name = getattr(getattr(node, "func", None), "id", None)
+        return name in SPEAKERS or (name == "display" and all(map(speaks, node.args)))
+
+    try:
+        statements = [s for s in ast.parse(cell.source).body if not isinstance(s, ast.ImportFrom)]
+    except SyntaxError:  # IPython's magics are not Python.
+        return False
+    plain = bool(statements) and all(
+        isinstance(s, ast.Expr) and speaks(s.value) for s in statements
+    )
+    return plain or "sentence" in tags(cell)
+
+
+def picture(output: NotebookNode, kind: str) -> str:
+    content = output.data[kind]
+    if kind == "image/svg+xml":
+        content = base64.b64encode(content.encode()).decode()
+    alt = output.metadata.get("alt") or "A figure that the notebook drew"
+    return f'<img src="data:{kind};base64,{content}" alt="{escape(alt)}">'
+
+
+def output_html(output: NotebookNode, with_code: bool) -> str:
+    if output.output_type == "stream":
+        if output.name == "stdout":
+            return box("printed", listing(strip_ansi(output.text)))
+        # Warnings stay out of the report, but this one means that a picture shows a box.
+        lost = re.findall(r"Glyph (\d+) .* missing from", output.text)
+        return box("lost-glyphs", "".join(chr(int(number)) for number in lost))
+    if output.output_type == "error":
+        return box("printed", listing(f"{output.ename}: {output.evalue}"))
+    data = output.data
+    still = next((picture(output, kind) for kind in PICTURES if kind in data), "")
+    if PLOTLY in data:
+        still = still or "<p>This figure is interactive, and shows in the HTML report only.</p>"
+        return f'<div class="figure" data-plotly="{escape(json.dumps(data[PLOTLY]))}">{still}</div>'
+    if still:
+        return box("figure", still)
+    if "application/vnd.jupyter.widget-view+json" in data:
+        return ""
+    if output.metadata.get("source"):
+        return box("source", markdown(data["text/markdown"])) if with_code else ""
+    for kind in ("text/markdown", "text/latex"):
+        if kind in data:
+            return markdown(data[kind])
+    if "text/html" in data and "sk-estimator" not in data["text/html"]:
+        return data["text/html"]
+    return box("printed", listing(strip_ansi(data["text/plain"]))) if "text/plain" in data else ""
+
+
+def cell_html(cell: NotebookNode, with_code: bool) -> str:
+    if cell.cell_type == "markdown":
+        return markdown(cell.source, cell.get("attachments"))
+    if cell.cell_type != "code" or not cell.source.strip():
+        return ""
+    shows_code = with_code and not only_speaks(cell)
+    source = cell.source.removeprefix("# Solution\n")
+    content = box("input", listing(source, "python")) if shows_code else ""
+    content += "".join(output_html(output, with_code) for output in cell.outputs)
+    return box("solution", content) if "solution" in tags(cell) else content

@@ -1,0 +1,105 @@
+"""The `course-report` command."""
+
+import argparse
+import io
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import nbformat
+
+from ..datasets import BUNDLE
+from ..settings import load_settings
+from ..writing import replace_files, staged_files
+from . import PARTS, BuildError
+from .chapters import find_folder, for_storage, read_chapters
+from .running import run
+
+
+def build(options: argparse.Namespace) -> None:
+    from .assembling import assemble
+    from .rendering import Cover, as_html, as_pdf
+
+    folder = find_folder()
+    settings, chapters = load_settings(folder), read_chapters(folder, options.part)
+    usual = folder.resolve().parent / "report"
+    out = options.out or usual
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        if not options.no_run:
+            run(chapters, Path(scratch), vector=True)
+        files = {
+            out / path.relative_to(usual) if path.is_relative_to(usual) else path: content
+            for path, content in staged_files(Path(scratch)).items()
+        }
+        body = assemble(chapters, Path(scratch), not options.no_code, options.appendix)
+        cover = Cover.of(settings, options.author, PARTS.get(options.part, ""))
+        for kind, render in (("html", as_html), ("pdf", as_pdf)):
+            if options.format in (kind, "all"):
+                print(f"Typesetting the {kind.upper()}", flush=True)
+                name = f"report-{options.part}" if options.part else "report"
+                files[out / f"{name}.{kind}"] = render(body, cover, Path(scratch))
+    replace_files(files)
+    for path in files:
+        print("Wrote", path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def refresh(options: argparse.Namespace) -> None:
+    chapters = read_chapters(find_folder(), None, whole=True)
+    chapters = [c for c in chapters if c.path.name.startswith(tuple(options.numbers or [""]))]
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        run(chapters, Path(scratch), vector=False)
+    replace_files(
+        {c.path: (nbformat.writes(for_storage(c.notebook)) + "\n").encode() for c in chapters}
+    )
+
+
+def new(options: argparse.Namespace) -> None:
+    names, target = ("notebooks", "data"), options.directory
+    if taken := [name for name in names if (target / name).exists()]:
+        raise BuildError(
+            f"{target / taken[0]} exists already, and was left alone. Name a new folder."
+        )
+    for name in names:
+        shutil.copytree(BUNDLE / name, target / name, ignore=shutil.ignore_patterns(".*", "__*"))
+    print(f"Wrote {target}. Edit notebooks/report.toml there, then run: course-report build")
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(prog="course-report", description="Build the course report.")
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+    command = commands.add_parser("build", help="run the notebooks and write the report")
+    command.set_defaults(act=build)
+    command.add_argument("--format", choices=["html", "pdf", "all"], default="all")
+    command.add_argument("--out", type=Path, metavar="DIR", help="write here instead of report/")
+    command.add_argument("--author", help="instead of the author in report.toml")
+    command.add_argument("--part", choices=PARTS, help="one assignment, as a report of its own")
+    command.add_argument("--no-code", action="store_true", help="prose, tables and figures only")
+    command.add_argument("--no-run", action="store_true", help="use the notebooks' stored outputs")
+    command.add_argument("--appendix", action="store_true", help="add the algorithms' source")
+    command = commands.add_parser("new", help="write an editable copy of the notebooks and data")
+    command.set_defaults(act=new)
+    command.add_argument("directory", type=Path)
+    command = commands.add_parser("refresh", help="re-run the notebooks and store their outputs")
+    command.set_defaults(act=refresh)
+    command.add_argument("numbers", nargs="*", help="such as 03; all notebooks if none is given")
+    return top
+
+
+def main(arguments: list[str] | None = None) -> int:
+    options = parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A Windows console may lack a path's characters.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        options.act(options)
+    except (BuildError, OSError, ValueError) as error:
+        print(f"course-report: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("\ncourse-report: stopped. The previous files are unchanged.", file=sys.stderr)
+        return 130
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
