@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator, PercentFormatter
 
 from .checks import Array, is_text
 from .style import GREY, PALETTE, WIDTH, colours
@@ -18,7 +18,7 @@ CLUSTER_COLOURS = PALETTE[3:6] + PALETTE[6:] + PALETTE[:3]  # A cluster is not a
 
 
 def panels(
-    count: int = 1, columns: int = 4, height: float = 2.2, **shared: Any
+    count: int = 1, columns: int = 4, height: float = 2.5, **shared: Any
 ) -> tuple[Figure, list[Axes]]:
     """A figure as wide as the page, with `count` panels in rows that are `height` inches high."""
     columns = min(count, columns)
@@ -53,8 +53,10 @@ def curves(
     if log:
         ax.set_xscale("log")
         ax.xaxis.set(
-            major_formatter=FuncFormatter(lambda x, _: f"{x:g}"), minor_locator=NullLocator()
+            major_formatter=FuncFormatter(lambda x, _: f"{x:f}".rstrip("0").rstrip(".")),
+            minor_locator=NullLocator(),
         )
+        ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         ax.set_xlabel(f"{table.index.name} (log scale)")
     if table.index.dtype.kind == "i" and len(table) <= 16:
         ax.set_xticks(table.index)
@@ -93,7 +95,7 @@ def rates(X: pd.DataFrame, is_positive: pd.Series, label: str, height: float = 2
 
 def distributions(X: pd.DataFrame, y: pd.Series, counted: str = "rows") -> Figure:
     """For each column, a histogram or a bar chart of its commonest values, stacked by class."""
-    figure, axes = panels(X.shape[1], 3, 2.1 if X.shape[1] <= 3 else 1.7)
+    figure, axes = panels(X.shape[1], 2 if X.shape[1] == 4 else 3, 2.3 if X.shape[1] <= 3 else 1.7)
     bars = {}
     for ax, (name, column) in zip(axes, X.items(), strict=True):
         if is_text(column):
@@ -174,7 +176,7 @@ def clusters(
 
 def kmeans_steps(X: pd.DataFrame, steps: Mapping[int, tuple[Array, Array, float]]) -> Figure:
     """One panel for each of `KMeans.steps`, by its number."""
-    figure, axes = panels(len(steps), 3, 2.6 if len(steps) <= 3 else 1.5, sharex=True, sharey=True)
+    figure, axes = panels(len(steps), 3, 2.6 if len(steps) <= 3 else 1.55, sharex=True, sharey=True)
     for ax, (move, (centres, labels, inertia)) in zip(axes, steps.items(), strict=True):
         clusters(ax, X, labels, centres)
         ax.set_title(f"{f'move {move}' if move else 'start'}: inertia {inertia:.1f}")
@@ -184,7 +186,7 @@ def kmeans_steps(X: pd.DataFrame, steps: Mapping[int, tuple[Array, Array, float]
 
 def regions(X: pd.DataFrame, y: pd.Series, models: Mapping[str, Any]) -> Figure:
     """What each model, fitted on X's two columns, predicts everywhere."""
-    figure, axes = panels(len(models), height=2.4, sharey=True)
+    figure, axes = panels(len(models), height=2.8, sharey=True)
     margin = (X.max() - X.min()) / 20
     xs, ys = np.meshgrid(*np.linspace(X.min() - margin, X.max() + margin, 200).T)
     for ax, (title, model) in zip(axes, models.items(), strict=True):
@@ -202,7 +204,7 @@ def regions(X: pd.DataFrame, y: pd.Series, models: Mapping[str, Any]) -> Figure:
 def still_histograms(live: Any) -> Figure:
     """A plotly figure of faceted histograms, redrawn from its own values, bins and colours."""
     facets = list(dict.fromkeys(trace.xaxis for trace in live.data))
-    figure, axes = panels(len(facets), height=2.1, sharey=True)
+    figure, axes = panels(len(facets), height=2.4, sharey=True)
     bars = {}
     for trace in live.data:
         ax, bins = axes[facets.index(trace.xaxis)], trace.xbins

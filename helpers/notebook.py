@@ -15,6 +15,7 @@ import pandas as pd
 from IPython.display import Markdown, display
 from matplotlib import pyplot as plt
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from . import figures, style
 from .settings import VECTOR_VARIABLE, Settings, load_settings
@@ -84,21 +85,19 @@ def show_source(*functions: Any) -> None:
 
 
 def show(figure: Figure, title: str, alt: str) -> None:
-    """Show a figure under a title that states its finding. `alt` describes it for the blind."""
-    figure.suptitle(textwrap.fill(title, 92), x=0.005, ha="left", size=10, weight="bold")
-    show_picture(_pictures(figure), f"{title}. {alt}", _numbers(figure))
+    """Show a figure under a title that states its finding. `alt` describes it in words."""
+    show_picture(_pictures(figure, title), f"{title}. {alt}", _numbers(figure))
 
 
 def show_plotly(figure: Any, title: str, alt: str) -> None:
     """Show plotly histograms, with a still twin for viewers that run no JavaScript."""
     twin = figures.still_histograms(figure)
-    twin.suptitle(title, x=0.005, ha="left", size=10, weight="bold")
     figure.update_layout(template="simple_white", height=330, margin={"t": 70, "l": 50, "r": 10})
     figure.update_layout(title={"text": f"<b>{title}</b>", "font_size": 14, "x": 0.01})
     figure.update_layout(legend={"orientation": "h", "y": -0.3, "title_text": ""})
     config = {"showSendToCloud": False, "displaylogo": False, "responsive": True}
     live = {"application/vnd.plotly.v1+json": json.loads(figure.to_json()) | {"config": config}}
-    show_picture(_pictures(twin) | live, f"{title}. {alt}", _numbers(twin))
+    show_picture(_pictures(twin, title) | live, f"{title}. {alt}", _numbers(twin))
 
 
 def show_tree(model: Any, title: str, max_depth: int | None = None, unit: str = "") -> None:
@@ -120,11 +119,15 @@ def show_picture(pictures: dict[str, Any], alt: str, numbers: str) -> None:
     display(pictures | {"text/plain": f"{alt}\n{numbers}"}, raw=True, metadata=metadata)
 
 
-def _pictures(figure: Figure) -> dict[str, Any]:
+def _pictures(figure: Figure, title: str) -> dict[str, Any]:
     def saved(kind: str) -> bytes:
         figure.savefig(file := io.BytesIO(), format=kind, dpi=DPI)
         return file.getvalue()
 
+    figure.suptitle(textwrap.fill(title, 80), x=0.005, ha="left", size=9.5, weight="bold")
+    ticks = [tick for ax in figure.axes for tick in (*ax.get_xticklabels(), *ax.get_yticklabels())]
+    for text in (*ticks, *figure.findobj(Text)):  # Dollar signs in a label are not a formula.
+        text.set_parse_math(text.get_text().startswith(r"$\mathdefault"))
     pictures = {"image/png": base64.b64encode(saved("png")).decode()}
     if os.environ.get(VECTOR_VARIABLE):
         pictures["image/svg+xml"] = saved("svg").decode()

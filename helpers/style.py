@@ -38,9 +38,8 @@ def apply() -> None:
     settings: Any = {
         "font.family": [*installed_fonts(), "sans-serif"],
         "font.size": 8.5,
-        "text.parse_math": False,  # A dollar sign in a label stays one.
         "svg.fonttype": "none",
-        "figure.figsize": (WIDTH, 2.3),
+        "figure.figsize": (WIDTH, 2.5),
         "figure.constrained_layout.use": True,
         "axes.prop_cycle": f"cycler(color={PALETTE})",
         "axes.spines.top": False,

@@ -1,5 +1,6 @@
 """A fitted tree as a Graphviz graph."""
 
+import html
 import os
 import textwrap
 from typing import Any
@@ -12,14 +13,14 @@ from .style import colours
 from .tree import DecisionTreeClassifier
 from .tree_words import conditions, verdict
 
-MOST_LINES = 9
+LINE_LENGTH, MOST_LINES = 26, 9
 
 
-def literal(*paragraphs: str, width: int = 24) -> str:
+def literal(*paragraphs: str) -> str:
     """Wrapped lines that Graphviz prints as written, whatever signs they hold."""
     lines = []
     for paragraph in paragraphs:
-        lines += textwrap.wrap(paragraph, width, max_lines=MOST_LINES, placeholder=" …")
+        lines += textwrap.wrap(paragraph, LINE_LENGTH, max_lines=MOST_LINES, placeholder=" …")
     return graphviz.nohtml(
         r"\n".join(graphviz.escape(line.replace("&", "&amp;")) for line in lines)
     )
@@ -33,25 +34,24 @@ def tree_graph(
     graph = graphviz.Digraph(
         node_attr=font | {"shape": "box"}, edge_attr=font | {"arrowsize": "0.5"}
     )
-    graph.attr(
-        label=literal(title, width=80), labelloc="t", fontname="DejaVu Sans Bold", fontsize="10"
-    )
+    heading = f"<<b>{html.escape(title)}</b>>" if title else ""
+    graph.attr(label=heading, labelloc="t", fontname=font["fontname"], fontsize="10")
     graph.attr(nodesep="0.1", ranksep="0.15", ordering="out")
     palette = {str(label): colour for label, colour in colours(model.classes_).items()}
     for at, node in enumerate(model.tree_.nodes):
         if max_depth is not None and node["depth"] > max_depth:
             break
         label, right, size = verdict(model, at)
-        lines = [f"{label}: {right:,} of {size:,}"]
+        lines = [label, f"{right:,} of {size:,}"]
         splits = node["left"] and node["depth"] != max_depth
         if splits:
-            lines.insert(0, f"{conditions(model, at)[0]} {unit}".strip() + "?")
+            lines = [f"{conditions(model, at)[0]} {unit}".strip() + "?", ": ".join(lines)]
             graph.edge(str(at), str(node["left"]), " yes")
             graph.edge(str(at), str(node["left"] + 1), " no")
         strength = 0.5 * (right / size) ** 2
         fill: Any = tuple(1 - strength * (1 - part) for part in to_rgb(palette[label]))
         style = "filled" if splits else "filled,rounded" + ",dashed" * bool(node["left"])
-        text = literal(*lines, width=26 if splits or model.get_depth() <= 3 else 14)
+        text = literal(*lines)
         graph.node(
             str(at), text, style=style, fillcolor=to_hex(fill), height="0.25", margin="0.06,0.04"
         )

@@ -30,7 +30,9 @@ def assemble(chapters: list[Chapter], scratch: Path, with_code: bool, appendix: 
     body, closing, targets, number = parsed(""), parsed(""), {}, 0
     for index, chapter in enumerate(chapters):
         page, back = parsed(""), parsed("")
-        for cell in chapter.notebook.cells:
+        # The answer follows the title, ahead of the cells that had to run to compute it.
+        cells = chapter.notebook.cells
+        for cell in cells[:1] + sorted(cells[1:], key=lambda cell: "answer" not in tags(cell)):
             (back if "closing" in tags(cell) else page).append(parsed(cell_html(cell, with_code)))
         if not (title := page.find("h1")):
             page.insert(0, parsed(f"<h1>{escape(chapter.path.stem.replace('_', ' '))}</h1>"))

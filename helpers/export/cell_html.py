@@ -61,7 +61,7 @@ def only_speaks(cell: NotebookNode) -> bool:
     plain = bool(statements) and all(
         isinstance(s, ast.Expr) and speaks(s.value) for s in statements
     )
-    return plain or "sentence" in tags(cell)
+    return plain or "hide-input" in tags(cell)
 
 
 def picture(output: NotebookNode, kind: str) -> str:

@@ -4,13 +4,15 @@ import copy
 import re
 from typing import Any
 
-PAGE_CHARACTERS = 118  # About what a line of the PDF's tables holds.
-NUMBER = re.compile(r"[-+−]?[\d.,]+(e[-+]?\d+)?%?|NaN|–|\.\.\.|")
+PAGE_CHARACTERS = 112  # About what a line of the PDF's tables holds.
+NUMBER = re.compile(r"[-+−<]? ?[\d.,]+(e[-+]?\d+)?%?|NaN|<NA>|–|\.\.\.|")
 
 
 def tidy_table(table: Any) -> None:
     """One header row, numbers to the right, and a table that is too wide cut into several."""
     head, body = (table.select(f"{part} > tr") for part in ("thead", "tbody"))
+    for cell in table.select("thead th, td"):
+        cell["align"] = "center" if cell.get("colspan") else "right"
     if not head or not body or table.select("[colspan], [rowspan]"):
         return
     if len(head) == 2:  # pandas gives the index's name a row of its own.

@@ -6,9 +6,9 @@
 #let divider() = horizontalrule
 
 #set document(title: cover.title, author: if cover.author == "" { () } else { cover.author })
-#set page(paper: "a4", margin: (x: 2.1cm, top: 2.2cm, bottom: 2.1cm))
-#set text(font: ("Libertinus Serif", "DejaVu Sans", ..chinese), size: 10.5pt, lang: "en", region: "gb")
-#set par(justify: true, leading: 0.55em, spacing: 0.85em)
+#set page(paper: "a4", margin: (x: 2.1cm, top: 2.5cm, bottom: 2.4cm))
+#set text(font: ("Libertinus Serif", "DejaVu Sans", ..chinese), size: 11pt, lang: "en", region: "gb")
+#set par(justify: true, leading: 0.62em, spacing: 1.1em)
 #set smartquote(enabled: false)
 #show link: set text(fill: accent)
 
@@ -17,15 +17,15 @@
 #show heading: set par(justify: false)
 #show heading.where(level: 1): set text(size: 21pt)
 #show heading.where(level: 1): set block(above: 1.6em, below: 0.9em)
-#show heading.where(level: 2): set block(above: 1.3em, below: 0.7em)
+#show heading.where(level: 2): set block(above: 1.5em, below: 0.8em)
 #show heading.where(level: 1): it => {
-  if it.numbering != none { pagebreak(weak: true) }
+  if it.body != [References] { pagebreak(weak: true) }
   it
 }
 
 #show raw: set text(font: ("DejaVu Sans Mono", ..chinese))
 #show raw.where(block: true): set text(size: 7.5pt)
-#show raw.where(block: true): set par(justify: false, leading: 0.5em)
+#show raw.where(block: true): set par(justify: false, leading: 0.58em)
 // A word that is longer than a line may break anywhere, so that nothing is clipped.
 #let breakable(word) = word.text.clusters().map(box).join()
 #show regex("[!-~]{60,}"): breakable
@@ -37,7 +37,7 @@
   ..style,
   body,
 ))
-#let tinted(it, ..style) = together(3cm, it.body, fill: rgb("#f4f6f8"), inset: 5pt, ..style)
+#let tinted(it, ..style) = together(4cm, it.body, fill: rgb("#f4f6f8"), inset: 5pt, ..style)
 #show <input>: tinted
 #show <source>: it => tinted(it, stroke: (left: 1.5pt + accent))
 #show <printed>: it => together(3cm, it.body, inset: (x: 5pt))
@@ -47,9 +47,9 @@
   it.body
 })
 
-#set table(stroke: none, inset: (x: 4.5pt, y: 2.6pt))
+#set table(stroke: none, inset: (x: 4.5pt, y: 3pt))
 #set table.hline(stroke: 0.4pt)
-#show table: set text(size: 8.8pt, hyphenate: false, number-width: "tabular")
+#show table: set text(size: 9.3pt, hyphenate: false, number-width: "tabular")
 #show table: set par(justify: false)
 #show table: it => {
   show regex("[!-~]{25,}"): breakable
@@ -58,7 +58,7 @@
 #show table.cell: it => if it.align == auto { align(left, it) } else { it }
 #show table.cell.where(y: 0): set text(weight: "bold")
 #show figure.where(kind: table): set block(breakable: true)
-#show figure.where(kind: table): it => together(6cm, it.body)
+#show figure.where(kind: table): it => together(7.5cm, it.body)
 
 #page(margin: 3cm, {
   set par(justify: false)
@@ -66,6 +66,7 @@
   v(2fr)
   cover.course
   line(length: 100%, stroke: 1.5pt + accent)
+  v(0.6cm)
   par(text(size: 30pt, weight: "bold", fill: accent, cover.title))
   par(text(size: 17pt, cover.subtitle))
   v(2cm)
@@ -91,8 +92,8 @@
   show outline.entry.where(level: 1): set text(weight: "bold")
   set par(justify: false)
   heading(numbering: none, outlined: false, bookmarked: true)[Contents]
-  set text(size: 9.5pt)
-  columns(2, outline(title: none, depth: 2, indent: 1em))
+  set text(size: 10.5pt)
+  outline(title: none, depth: 2, indent: 1.2em)
 }
 #pagebreak(weak: true)
 
