@@ -13,6 +13,12 @@ from .checks import is_text
 from .layout import Record, TableError, is_number, ragged
 
 SUMMARY = re.compile(r"(?i)((grand |sub)?totals?|sum|mean|average|summe|合计|总计|平均值?)[:：]?")
+GAP_LIKE = re.compile(r"(?i)\W+|n\.?a\.?|missing|unknown")
+
+
+def holds_number(word: str) -> bool:
+    """Also with a unit behind it, or in an accountant's brackets."""
+    return is_number(re.sub(r" [A-Za-z]{1,6}$|^\(|\)$", "", word))
 
 
 def parse(
@@ -23,7 +29,9 @@ def parse(
     as_text: list[int],
     width: int,
     all_rows: Callable[[], Iterator[Record]],
-) -> pd.DataFrame:
+) -> tuple[pd.DataFrame, int]:
+    """The columns, and how many rows of nothing but separators were left out."""
+
     def read(lines: str, in_pieces: bool = True) -> pd.DataFrame:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             table = pd.read_csv(
@@ -45,14 +53,17 @@ def parse(
     except pd.errors.ParserError:
         table = pd.DataFrame()
     if table.shape[1] == width and table[width - 1].notna().all():
-        return table
+        return table, 0
     # pandas pads a short row with gaps in silence, so only now is it worth counting cells.
     line = 0
     for line, cells in all_rows():
         if len(cells) != width:
             raise ragged(line, cells, width)
+    lines, blank = re.subn(
+        rf'(?m)^ *[\t"{re.escape(separator)}][ \t"{re.escape(separator)}]*$', "", lines
+    )
     try:
-        return read(re.sub(rf'(?m)^[ \t"{re.escape(separator)}]+$', "", lines))  # Blank rows.
+        return table if table.shape[1] == width and not blank else read(lines), blank
     except pd.errors.ParserError:
         raise TableError(f"line {line} opens a quote that is not closed. Close it.") from None
 
@@ -96,13 +107,14 @@ def tidy(
     def line_with(word: str | None) -> int:
         return line_of(int((codes == words.index(word)).argmax()))
 
-    run_on = [word for word in known if "\n" in word and word.count(separator) >= width - 1]
+    spanning = [word for word, raw in zip(words, found.tolist(), strict=True) if "\n" in str(raw)]
+    run_on = [word for word in spanning if word and word.count(separator) >= width - 1]
     if decimal and run_on:
         raise TableError(
             f"line {line_with(run_on[0])} has a quote that swallows the next rows. Remove it, "
             f"or pass text=[{column.name!r}] if the cell really spans lines."
         )
-    if decimal and any(map(is_number, known)):
+    if decimal and any(map(holds_number, known)):
         numbers = np.array([as_number(word, decimal) for word in words] + [np.nan])
         strays = [i for i, word in enumerate(words) if word and np.isnan(numbers[i])]
         if not strays:
@@ -110,10 +122,13 @@ def tidy(
             values = pd.Series(numbers[codes])
             return values.astype(int) if whole and (values % 1 == 0).all() else values
         counts = np.bincount(codes[codes >= 0])
-        numeric = sum(n for word, n in zip(words, counts, strict=True) if word and is_number(word))
+        numeric = sum(
+            n for word, n in zip(words, counts, strict=True) if word and holds_number(word)
+        )
         total = sum(n for word, n in zip(words, counts, strict=True) if word)
         # Two kinds of text column hold many numbers: a few levels (2, 4, "more"), and codes.
         levels = len(known) <= 6 and counts[strays].min() >= max(3, 0.05 * total)
+        levels &= not any(GAP_LIKE.fullmatch(str(words[i])) for i in strays)
         shapes = {re.sub(r"\d", "", str(words[i])) for i in strays}
         mostly_numbers = 2 * numeric >= total or 2 * len(strays) < len(known)
         if mostly_numbers and not levels and len(shapes) <= 10:

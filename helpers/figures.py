@@ -14,6 +14,7 @@ from .checks import Array, is_text
 from .style import GREY, PALETTE, WIDTH, colours
 
 MARKERS = "osD^vP*X"
+OFFSET: Any = {"textcoords": "offset points"}
 CLUSTER_COLOURS = PALETTE[3:6] + PALETTE[6:] + PALETTE[:3]  # A cluster is not a class.
 
 
@@ -31,8 +32,14 @@ def panels(
     return figure, list(grid.flat[:count])
 
 
+def short(value: Any, most: int) -> str:
+    """A long name with its middle left out, since names often differ only at one end."""
+    name = str(value)
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
+
+
 def legend(figure: Figure, entries: Mapping[Any, Any]) -> None:
-    names = list(map(str, entries))
+    names = [short(name, 22) for name in entries]
     figure.legend(entries.values(), names, loc="outside lower center", ncols=min(len(names), 4))
 
 
@@ -67,14 +74,14 @@ def curves(
 
 def intervals(board: pd.DataFrame) -> Figure:
     """The rows of a `scoreboard` as dots with their intervals."""
-    figure, (ax,) = panels(height=0.8 + 0.22 * len(board))
+    figure, (ax,) = panels(height=0.8 + 0.32 * len(board))
     for place, (accuracy, low, high) in enumerate(board[["accuracy", "low", "high"]].to_numpy()):
         colour = PALETTE[0] if place else GREY
         ax.plot([low, high], [place, place], color=colour)
         ax.plot(accuracy, place, "o", color=colour)
-        ax.annotate(f"{accuracy:.1%}", (high, place), (4, -3), textcoords="offset points")
+        ax.annotate(f"{accuracy:.1%}", (accuracy, place), (0, 4), ha="center", **OFFSET)
     ax.set_yticks(range(len(board)), board.index)
-    ax.set(xlabel="accuracy, with its 95% interval", ylim=(len(board) - 0.5, -0.5), xmargin=0.08)
+    ax.set(xlabel="accuracy, with its 95% interval", ylim=(len(board) - 0.6, -0.7), xmargin=0.08)
     ax.set_xticks([tick for tick in ax.get_xticks()[1:-1] if 0 <= tick <= 1.0001])
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     return figure
@@ -102,8 +109,9 @@ def distributions(X: pd.DataFrame, y: pd.Series, counted: str = "rows") -> Figur
             counts = pd.crosstab(column, y).loc[column.value_counts().index[:6]]
             draw: Any = ax.barh
             places, width = np.arange(len(counts)), 0.8
-            ax.set_yticks(places, [name[:15] + "…" * (len(name) > 15) for name in counts.index])
-            ax.set(xlabel=counted, title=name)
+            ax.set_yticks(places, [short(value, 17) for value in counts.index])
+            ax.set_xlabel(counted)
+            ax.set_title(short(name, 24), loc="right")
         else:
             values = column.astype(float)
             low, span = values.min(), values.max() - values.min()
@@ -111,7 +119,7 @@ def distributions(X: pd.DataFrame, y: pd.Series, counted: str = "rows") -> Figur
             width = np.ceil((span + 1) / 25) if whole else span / 20 or 1.0
             counts = pd.crosstab((values - low) // width, y)
             draw, places = ax.bar, low + (counts.index + 0.5) * width - 0.5 * whole
-            ax.set(xlabel=name, ylabel=counted)
+            ax.set(xlabel=short(name, 26), ylabel=counted)
             ax.xaxis.set_major_locator(MaxNLocator(4, integer=whole))
         for label, count in counts.items():
             below = counts.cumsum(axis=1)[label] - count
@@ -137,7 +145,7 @@ def neighbourhoods(
     X: pd.DataFrame, y: pd.Series, query: Sequence[float], models: Sequence[Any]
 ) -> Figure:
     """For each fitted KNN, the points within reach of the query, and its verdict."""
-    figure, axes = panels(len(models), height=2.5, sharey=True)
+    figure, axes = panels(len(models), height=3.2, sharey=True)
     angles = np.linspace(0, 2 * np.pi, 201)
     circle = np.array([np.cos(angles), np.sin(angles)])
     for ax, model in zip(axes, models, strict=True):
@@ -145,7 +153,10 @@ def neighbourhoods(
         for points in entries.values():
             points.set_sizes([35])
         entries["query"] = ax.scatter(query[0], query[1], s=80, c="black", marker="*")
-        radius = model.kneighbors([query])[0].max()
+        (distances,), (rows,) = model.kneighbors([query])
+        ax.plot(*X.iloc[rows].to_numpy().T, "ko", markersize=11, fillstyle="none", mew=0.7)
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+        radius = distances.max()
         outline = radius * circle / np.linalg.norm(circle, model.index_.p, axis=0)
         ax.plot(*(outline.T + query).T, color=GREY, linewidth=1)
         ax.set(title=f"K = {model.n_neighbors} says {model.predict([query])[0]}", aspect="equal")
@@ -167,10 +178,13 @@ def clusters(
         edgecolors="white",
         linewidths=0.6,
     )
-    box = {"facecolor": "white", "alpha": 0.8, "edgecolor": "none", "pad": 1}
     for i, (x, y) in enumerate(centres if annotate else ()):
-        place: Any = {"textcoords": "offset points", "ha": "center", "size": 7.5, "bbox": box}
-        ax.annotate(f"{i}: ({x:.1f}, {y:.1f})", (x, y), (0, 7), **place)
+        # The label stands at the top or bottom edge, where it hides no point.
+        ax.set_ymargin(0.2)
+        edge = 0.02 if y == centres[:, 1].min() else 0.95 if y == centres[:, 1].max() else 0.09
+        look: Any = {"ha": "center", "size": 7.5, "arrowprops": {"arrowstyle": "-", "lw": 0.5}}
+        text = f"{i}: ({x:.1f}, {y:.1f})"
+        ax.annotate(text, (x, y), (x, edge), textcoords=("data", "axes fraction"), **look)
     return {f"cluster {i}": points for i, points in drawn.items()}
 
 
@@ -194,6 +208,7 @@ def regions(X: pd.DataFrame, y: pd.Series, models: Mapping[str, Any]) -> Figure:
         for label, colour in colours(y).items():
             area = (predicted == label).reshape(xs.shape)
             ax.contourf(xs, ys, area, [0.5, 1.5], colors=[colour], alpha=0.2)
+            ax.contour(xs, ys, area, [0.5], colors=GREY, linewidths=0.5)
         entries = scatter(ax, X, y)
         ax.set_title(title)
         ax.label_outer()

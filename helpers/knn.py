@@ -37,7 +37,7 @@ def share_votes(distances: Array, counts: Array, k: int, kth: float, votes: Arra
 
 @compiled_inner
 def weigh_by_distance(distances: Array, closest: float, votes: Array) -> None:
-    """Weigh each vote by 1 / distance. If there are exact matches, they alone vote."""
+    """Weigh votes in proportion to 1 / distance. If `closest` is 0, exact matches alone vote."""
     for i in range(len(distances)):
         if distances[i] > 0:
             votes[i] *= closest / distances[i]

@@ -55,9 +55,10 @@ def find_separator(lines: list[str]) -> str:
         rows = list(islice(records(lines, separator), 60))
         width = usual_width(rows)
         fitting = [cells for _, cells in rows if len(cells) == width]
-        if width < 2 or (separator == " " and len(fitting) < 0.6 * len(rows)):
-            return 0.01 * (separator == ",")
         numbers = sum(is_number(c) and c[-1] != "," for cells in fitting for c in cells)
+        # Any text has spaces, so they separate only where the rows agree.
+        if width < 2 or (separator == " " and len(fitting) < (0.6 if numbers else 1) * len(rows)):
+            return 0.01 * (separator == ",")
         return (len(fitting) + numbers / width) / len(rows) - 0.3 * (separator == " ")
 
     if declared := re.fullmatch(r'"?sep=(.)"?\W*', lines[0]):
@@ -105,7 +106,7 @@ def find_table(
         filled = [cell for cell in cells if cell]
         if len(words(below)) > len(numeric) / 2:  # The next row is plainly a header.
             return len(cells) != width or 2 * len(filled) <= width or bool(COMMENT.match(cells[0]))
-        if len(cells) != width and COMMENT.match(cells[0]):
+        if COMMENT.match(cells[0]) and (len(cells) != width or len(below) != width):
             return True
         if cells[0].isdigit() and cells[1:2] == [str(width - 1)] and words(cells):
             return True  # A count line, as in "150,4,setosa,versicolor,virginica".
@@ -114,8 +115,10 @@ def find_table(
         )
         return sparse and not any(map(is_number, filled))
 
+    maybe_data = 0
     while not below_titles and len(rows) > 1 and is_title(rows[0][1], rows[1][1]):
-        rows = rows[1:]
+        (line, title), *rows = rows
+        maybe_data = line if len(title) == width and not any(title[1:]) else 0
     (line, first), body = rows[0], rows[1:]
     if body and len(first) != width and not any(map(is_number, first)):
         if len(first) > width and not any(first[width:]):
@@ -132,6 +135,11 @@ def find_table(
         raise ragged(line, first, width)
     if header is None:
         header = is_header(line, first, body, numeric, words(first), gaps)
+    if maybe_data and not header:
+        raise TableError(
+            f"line {maybe_data} could be a title or a row with gaps. "
+            f"Pass skip={maybe_data} if it is a title, and skip={maybe_data - 1} if it is data."
+        )
     return (first, body) if header else (None, rows)
 
 
@@ -144,12 +152,25 @@ def is_header(
     gaps: Collection[str],
 ) -> bool:
     below = [cells for _, cells in body if len(cells) == len(first) and cells != first]
+    columns = [[cells[i] for cells in below] for i in range(len(first))]
     recurs = any(
-        a == b and a not in gaps for cells in below for a, b in zip(first, cells, strict=True)
+        cell in column and cell not in gaps for cell, column in zip(first, columns, strict=True)
     )
     numbers = [cell for cell in first if is_number(cell)]
+    if not numeric:  # All text: a name does not come again below, and a value does.
+        pairs = list(zip(first, columns, strict=True))
+        named = any(
+            cell not in column and 0 < 3 * len(set(column)) <= len(column) for cell, column in pairs
+        )
+        nameless = any(any(column) and not cell for cell, column in pairs[1:])
+        if named if recurs else nameless:
+            raise undecided(line)
+        return not recurs and bool(below or not numbers)
     if not numbers:
-        return bool(words) or not (numeric or recurs)
+        return bool(words)
+    whole = [cell.lstrip("-").isdigit() for cells in below for cell in cells]
+    if len(first) > 2 and all(map(str.isdigit, first)) and 10 * sum(whole) < len(whole) > 10:
+        raise undecided(line)  # Whole numbers, such as wavelengths, above nothing but fractions.
     # Columns may be named by counting (0, 1, 2, ...) or by year.
     counting = all(map(str.isdigit, numbers)) and len(numbers) > 1
     counting = counting and all(int(b) - int(a) == 1 for a, b in pairwise(numbers))
@@ -170,9 +191,17 @@ def is_header(
     return False
 
 
+def undecided(line: int) -> TableError:
+    return TableError(
+        f"line {line} may or may not name the columns. Pass header=True or header=False, "
+        f"or skip={line} if it is a title."
+    )
+
+
 def ragged(line: int, cells: list[str], width: int) -> TableError:
     return TableError(
-        f"line {line} has {len(cells)} cells where the table has {width}: {cells[0][:40]!r}, ... "
+        f"line {line} has {len(cells)} cell{'s' * (len(cells) > 1)} where the table has {width}: "
+        f"{cells[0][:40]!r}, ... "
         "Complete it, put quotes around a cell that holds the separator, or delete it if it is a "
         "note. skip= and footer= leave out lines above and below the table."
     )

@@ -14,7 +14,7 @@ from . import cells, layout
 from .checks import is_text, listed
 from .layout import Record, TableError
 
-GAPS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan")
+GAPS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>", "NULL", "null")
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 MOST_BYTES, MOST_ROWS, MOST_COLUMNS = 1_000_000_000, 5_000_000, 5_000
 files_read: set[Path] = set()  # So that predictions never replace an input.
@@ -102,7 +102,9 @@ def _sheet_as_text(data: bytes, sheet: str | int | None) -> tuple[str, str]:
         raise TableError("is not a workbook that can be read. Save it as xlsx or CSV.") from None
     names = [name for i, name in enumerate(book) if sheet in (i, name)]
     if sheet is None:  # A sheet with one column or one row holds notes, not data.
-        names = [name for name in book if min(book[name].shape) > 1] or list(book)[:1]
+        filled = {name: grid != "" for name, grid in book.items() if grid.size}
+        names = [n for n, f in filled.items() if min(f.any(axis=i).sum() for i in (0, 1)) > 1]
+        names = names or list(filled or book)[:1]
     if len(names) != 1:
         raise TableError(f"has the sheets {listed(names or book)}. Choose one with sheet=.")
     return book[names[0]].to_csv(
@@ -131,7 +133,7 @@ def _parse(
     if len(sep) != 1:
         raise TableError("separator= takes one character. Pass ' ' for any run of spaces.")
     rows = list(islice(layout.records(head, sep, skip or 0), layout.SAMPLE_ROWS))
-    rows = [row for row in rows if not (row[0] == 1 and row[1][0].startswith("sep="))]
+    rows = [row for row in rows if not re.fullmatch(r"sep=.?|[:-]*---[:-]*", "".join(row[1]))]
     if not rows:
         raise TableError("is empty. Check that it was saved completely.")
     _require_size(layout.usual_width(rows), MOST_COLUMNS, "columns")
@@ -155,7 +157,7 @@ def _parse(
         if 0 < len(seen - gaps) < 50 and not any(map(layout.is_number, seen))
     ]
     lines = content.split("\n", above)[-1]
-    table = cells.parse(lines, sep, decimal, gaps, as_text + wordy, width, all_rows)
+    table, blank = cells.parse(lines, sep, decimal, gaps, as_text + wordy, width, all_rows)
     table.columns = pd.Index(
         [name or f"Unnamed: {i}" for i, name in enumerate(names)] if names else range(width)
     )
@@ -177,6 +179,7 @@ def _parse(
     ]
     table = table.drop(columns=empty)
     how = [f"{layout.SEPARATORS.get(sep, repr(sep))}-separated", "header" if names else "no header"]
+    how += [f"{blank:,} empty row{'s' * (blank > 1)} left out"] * (blank > 0)
     how += ["decimal comma"] * (decimal == ",")
     how += [f"data from line {above + 1}"] * (above > bool(names))
     return table if names else table.set_axis(range(table.shape[1]), axis=1), how

@@ -16,6 +16,10 @@ def mean_and_deviation(X: Array, ddof: int) -> tuple[Array, Array]:
     return mean, unit * np.sqrt(squares / (np.isfinite(X).sum(axis=0) - ddof))
 
 
+def z_scores(X: Array, mean: Array, deviation: Array) -> Array:
+    return (X - mean) / deviation
+
+
 class ZScore(Transformer):
     """(x - mean) / standard deviation, where the variance divides by rows - ddof.
 
@@ -41,7 +45,7 @@ class ZScore(Transformer):
 
     def _apply(self, frame: pd.DataFrame) -> pd.DataFrame:
         values = as_matrix(frame[self.scaled_columns_], allow_gaps=True)
-        frame[self.scaled_columns_] = (values - self.mean_) / self.scale_
+        frame[self.scaled_columns_] = z_scores(values, self.mean_, self.scale_)
         return frame
 
     def inverse_transform(self, X: Table) -> Table:

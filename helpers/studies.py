@@ -114,7 +114,7 @@ def iris_study(source: str | Path | None = None) -> Study:
 
 
 def knn_ladder() -> dict[str, tuple[list[str], Chain]]:
-    """Each rung's columns and model. A rung changes one thing in the rung before it."""
+    """Each rung's columns and model. A rung changes one idea in the rung before it."""
     manhattan, euclidean = KNNClassifier(), KNNClassifier(metric="euclidean")
     one_hot = Chain([Imputer(), ZScore(), OneHotEncoder()], manhattan)
     return {

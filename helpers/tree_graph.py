@@ -9,6 +9,7 @@ import graphviz
 import pygraphviz
 from matplotlib.colors import to_hex, to_rgb
 
+from .layout import is_number
 from .style import colours
 from .tree import DecisionTreeClassifier
 from .tree_words import conditions, verdict
@@ -42,7 +43,7 @@ def tree_graph(
         if max_depth is not None and node["depth"] > max_depth:
             break
         label, right, size = verdict(model, at)
-        lines = [label, f"{right:,} of {size:,}"]
+        lines = ["class " * is_number(label) + label, f"{right:,} of {size:,}"]
         splits = node["left"] and node["depth"] != max_depth
         if splits:
             lines = [f"{conditions(model, at)[0]} {unit}".strip() + "?", ": ".join(lines)]

@@ -5,11 +5,12 @@ import html
 import json
 import mimetypes
 import re
+import shutil
 import unicodedata
 from dataclasses import asdict, dataclass
 from datetime import date
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import pypandoc
 
@@ -71,33 +72,37 @@ def as_html(body: str, cover: Cover, scratch: Path) -> bytes:
 
 def as_pdf(body: str, cover: Cover, scratch: Path) -> bytes:
     import matplotlib
-    import typst
 
     page = parsed(body)
-    for lost in page.select(".lost-glyphs"):  # A stored PNG has the box in it for good.
-        if not (image := lost.find_next("img")) or not image["src"].endswith(".svg"):
+    for lost in page.select(".lost-glyphs"):
+        image = lost.find_next("img")  # Only a picture with live text can still change its font.
+        if not image or b"<text" not in (scratch / image["src"]).read_bytes():
             raise missing_glyph(lost.text[0])
         lost.extract()
     for kind in (*FOLDS, "printed", "figure"):
         for block in page.select(f"div.{kind}"):
             block.attrs = {"id": kind}  # An id becomes a Typst label, which the template styles.
-    # Typst checks the glyphs of its own text, but not of the text inside pictures.
+    text = pandoc(str(page), "typst", f"--template={TEMPLATES / 'report.typ'}")
+    # Of matplotlib's fonts only these are lent. Another of them has a box for every character.
+    for font in Path(matplotlib.get_data_path(), "fonts", "ttf").glob("DejaVuSans*.ttf"):
+        shutil.copy(font, scratch)
+    # Typst checks the glyphs of its own text but not of pictures, so theirs get a trial run.
     drawn = "".join(
         "".join(re.findall(r">([^<]+)</t(?:ext|span)>", path.read_text(encoding="utf-8")))
         for path in scratch.glob("*.svg")
     )
-    text = pandoc(str(page), "typst-smart", f"--template={TEMPLATES / 'report.typ'}")
-    (scratch / "report.typ").write_text(text, encoding="utf-8")
-    inputs = asdict(cover) | {
-        "drawn": "".join(sorted(set(html.unescape(drawn)))),
-        "fonts": json.dumps(CHINESE_FONTS),
-    }
-    fonts = [str(Path(matplotlib.get_data_path(), "fonts", "ttf"))]
+    typeset("#sys.inputs.text", {"text": " ".join(sorted(set(html.unescape(drawn))))}, scratch)
+    return typeset(text, asdict(cover) | {"fonts": json.dumps(CHINESE_FONTS)}, scratch)
+
+
+def typeset(source: str, inputs: dict[str, str], folder: Path) -> bytes:
+    import typst
+
+    (file := folder / "report.typ").write_text(source, encoding="utf-8")
+    options: Any = {"font_paths": [str(folder)], "sys_inputs": inputs}
     try:
         # Only for PDF/A does Typst refuse a missing glyph instead of printing a box.
-        return typst.compile(
-            str(scratch / "report.typ"), font_paths=fonts, sys_inputs=inputs, pdf_standards="a-2b"
-        )
+        return typst.compile(str(file), pdf_standards="a-2b", **options)
     except typst.TypstError as error:
         if lost := re.search(r'the text [`"]+(.+?)[`"]+ could not be displayed', error.message):
             escaped = re.match(r"\\u\{(\w+)\}", lost[1])

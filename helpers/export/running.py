@@ -10,7 +10,7 @@ from typing import Any
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbclient.exceptions import CellExecutionError
 
 from ..chunks import QUIET_VARIABLE
 from ..settings import VECTOR_VARIABLE
@@ -67,7 +67,7 @@ def run_one(chapter: Chapter, staging: Path, vector: bool) -> None:
             stderr=subprocess.DEVNULL,
             cleanup_kc=True,
         )
-    except (CellExecutionError, DeadKernelError, RuntimeError) as error:
+    except Exception as error:  # A killed kernel surfaces as several kinds of error.
         if not interrupted:
             raise BuildError(failure(chapter, current, error)) from None
     finally:

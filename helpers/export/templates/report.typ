@@ -9,7 +9,6 @@
 #set page(paper: "a4", margin: (x: 2.1cm, top: 2.5cm, bottom: 2.4cm))
 #set text(font: ("Libertinus Serif", "DejaVu Sans", ..chinese), size: 11pt, lang: "en", region: "gb")
 #set par(justify: true, leading: 0.62em, spacing: 1.1em)
-#set smartquote(enabled: false)
 #show link: set text(fill: accent)
 
 #set heading(numbering: "1.1")
@@ -73,8 +72,6 @@
   for entry in (cover.author, cover.student_id) { if entry != "" { par(entry) } }
   v(3fr)
   cover.date
-  // The pictures' characters, unseen, so that a missing glyph among them is noticed too.
-  place(pdf.artifact(text(size: 0.1pt, fill: white, cover.drawn)))
 })
 
 #set page(
