@@ -1,0 +1,223 @@
+import csv
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from helpers import TableError, read_table, reading
+
+CLEAN = "size,count,kind\n1.5,2,None\n2.25,?,b c\n3.5,40,None\n"
+EXPECTED = pd.DataFrame(
+    {"size": [1.5, 2.25, 3.5], "count": [2, np.nan, 40], "kind": ["None", "b c", "None"]}
+)
+BODY = CLEAN.split("\n", 1)[1]
+LONG = "size,count,kind\n" + "1.5,2,a\n2.5,3,b\n" * 1000
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **options):
+        path = tmp_path / "my 表.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_table(path, **options)
+
+    return read
+
+
+FORMS = {
+    "clean": CLEAN,
+    "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "padded tabs and decimal commas": CLEAN.replace(",", "  \t ").replace(".", ","),
+    "spaces": 'size count kind\n 1.5   2 None\n2.25   ? "b c"\n 3.5  40 None\n',
+    "padding": CLEAN.replace(",", " , "),
+    "quoted decimal commas": 'size,count,kind\n"1,5",2,None\n"2,25",,"b c"\n"3,5",40,None',
+    "whole lines quoted": "".join(f'"{line}"\n' for line in CLEAN.splitlines()),
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "title": "Survey of things\n\nExported in 2024, by hand\n" + CLEAN,
+    "padded title": "Survey,,\n,,\n" + CLEAN,
+    "comments": "# made by a, b, c\n% more\n" + CLEAN,
+    "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "blank rows": CLEAN.replace("\n2", "\n\n,,\n2") + ",,\n,,\n\n",
+    "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
+    "trailing separators in the body": "size,count,kind\n" + BODY.replace("\n", ",\n"),
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "UTF-16": CLEAN.encode("utf-16"),
+    **{f"gap {gap}": CLEAN.replace("?", gap) for gap in ("", "NA", "N/A", "NaN", " ? ")},
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_forms_give_the_clean_table(read, form):
+    pd.testing.assert_frame_equal(read(FORMS[form]), EXPECTED)
+
+
+@pytest.mark.parametrize("above", ["", "|1x3 Cross validator\n", "@relation x\n@data\n", "Title\n"])
+def test_no_header(read, above):
+    pd.testing.assert_frame_equal(read(above + BODY), EXPECTED.set_axis(range(3), axis=1))
+
+
+@pytest.mark.parametrize(
+    ("content", "columns", "rows"),
+    [
+        ("colour,shape\nred,round\nred,flat\n", ["colour", "shape"], 2),
+        ("red,round\nred,flat\nblue,round\n", [0, 1], 3),
+        ("2,2,yes\n1.5,2.5,0\n2.5,3.5,1\n", [0, 1, 2], 2),
+        ("0,1,2,kind\n1.5,2.5,3,a\n2.5,3.5,4,b\n", ["0", "1", "2", "kind"], 2),
+        ("place,2019,2020\na,5,6\nb,7,9\n", ["place", "2019", "2020"], 2),
+        ('"x" "y"\n"1" 2.5 3\n"2" 4.5 5\n', ["Unnamed: 0", "x", "y"], 2),
+        ("colour,n\n#ff0000,1\n#00ff00,2\n", ["colour", "n"], 2),
+        ("#,x,y\n1,2.5,a\n2,3.5,b\n", ["#", "x", "y"], 2),
+        ('a,b\n1,"two\nlines"\n2,x\n', ["a", "b"], 2),
+        ("city\nNew York\nLos Angeles\nSan Diego\n", ["city"], 3),
+        ("1,2,3\n" + "yes,no,no\n" * 3, ["1", "2", "3"], 3),
+        ("| a | b |\n|---|---|\n| 1 | x |\n| 2 | y |\n", ["a", "b"], 2),
+        ("a,b\n1,x\n?,?\n2,y\n", ["a", "b"], 3),
+    ],
+)
+def test_headers_and_rows(read, content, columns, rows):
+    table = read(content)
+    assert (list(table), len(table)) == (columns, rows)
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [
+        ("Zürich", "utf-8"),
+        ("Nië Nônâ-Maçnéü", "utf-8"),
+        ("café", "cp1252"),
+        ("是否购买", "gb18030"),
+    ],
+)
+def test_encodings(read, word, encoding):
+    assert read(f"n,word\n1,{word}\n2,plain\n".encode(encoding))["word"][0] == word
+
+
+@pytest.mark.parametrize(
+    "content", ['a,b\n"1,200.5",x\n3,y\n', "a;b\n1.200,5;x\n3;y\n", "a;b\n1\xa0200,5;x\n3;y\n"]
+)
+def test_thousands_marks(read, content):
+    assert read(content)["a"].tolist() == [1200.5, 3]
+
+
+def test_a_few_levels_with_digits_stay_text(read):
+    assert set(read("doors,n\n" + "2,1\n4,1\n5more,2\n" * 5)["doors"]) == {"2", "4", "5more"}
+
+
+REFUSALS = {
+    "stray word": (LONG + "oops,3,a\n1,2,b\n", "line 2002 has 'oops' in the numeric column 'size'"),
+    "stray word in the first row": ("1.5,oops,a\n" + BODY * 3, "line 1 mixes numbers with 'oops'"),
+    "short row": (LONG + "1,2\n1,2,b\n", "line 2002 has 2 cells where the table has 3"),
+    "long row": (LONG + "\n1,2,a,b\n", "line 2003 has 4 cells"),
+    "short first row": ("1,2\n" + BODY, "line 1 has 2 cells"),
+    "short header": ("size,count\n" + BODY, "line 1 has 2 cells"),
+    "footer": (CLEAN + "Source: a survey\n", "line 5 has 1 cell"),
+    "padded footer": (CLEAN + "Give feedback,,\n", "line 5 .* looks like a footer"),
+    "total": ("kind,n\na,1\nb,2\nTotal,3\n", "line 4 .* looks like a footer"),
+    "units row": ("size,count,kind\ncm,pieces,\n" + BODY * 2, "line 2 has 'cm'"),
+    "units in cells": ("size,kind\n5 cm,a\n6 cm,b\n", "line 2 has '5 cm'"),
+    "repeated header": (CLEAN + CLEAN, "line 5 repeats the header"),
+    "repeated name": ("a,a\n1,2\n", "several columns named 'a'"),
+    "thousands or decimals": ("a;b\n1,200;x\n", "line 2 has '1,200'.*decimal="),
+    "thousands or decimals, with points": ("a;b\n1.200;x\n", "line 2 has '1.200'.*decimal="),
+    "mixed decimal marks": ("a;b\n1,5;x\n2,5;x\n2.5;y\n", "line 4 has '2.5'"),
+    "open quote": (LONG + '1,2,"a\n1,2,b\n', "line 2002 opens a quote"),
+    "two stray quotes": (LONG + '1,2,"a\n1,2,b"\n', "line 2002 has a quote"),
+    "numbers as names": ("400,450,500\n" + "0.1,0.2,0.3\n" * 5, "may or may not"),
+    "ditto marks": ('a,b,c\nRome,1,a\n",2,b\n",3,a\nOslo,4,b\n', "line 3 has a quote"),
+    "a name that is also a value": (
+        "fever,result\n" + "fever,ill\nnone,well\n" * 4,
+        "may or may not",
+    ),
+    "a title over text": ("Survey,March,\nx,y,z\n" + "a,b,c\n" * 4, "may or may not"),
+    "a title or a sparse row": ("a,,\n" + "b,1,2\n" * 4, "could be a title or a row"),
+    "words as units": ("w,n\n" + "".join(f"{i}.5 lbs,1\n" for i in range(9)), "'0.5 lbs'"),
+    "dashes for gaps": ("w,n\n" + "0,1\n1,1\n-,1\n" * 5, "line 4 has '-'"),
+    "empty": ("", "is empty"),
+    "blank": (" \n\n", "is empty"),
+    "header only": ("a,b,c\n", "no rows"),
+    "binary": (bytes(range(256)) * 4, "not a text file"),
+    "broken workbook": (b"PK\x03\x04" + bytes(50), "not a workbook"),
+}
+
+
+@pytest.mark.parametrize("form", REFUSALS)
+def test_refusals_name_the_file_and_the_cause(read, form):
+    content, message = REFUSALS[form]
+    with pytest.raises(TableError, match=f"my 表.csv: .*{message}"):
+        read(content)
+
+
+def test_missing_file(tmp_path):
+    with pytest.raises(TableError, match=r"absent\.csv: cannot be opened"):
+        read_table(tmp_path / "absent.csv")
+
+
+def test_keywords_override_every_guess(read):
+    content = "a:b:c\n1:2:3\n007:1,200:-\n008:2,500:花\nthe:end\n".encode("shift_jis")
+    options = {"separator": ":", "decimal": ",", "skip": 1, "footer": 1, "header": True}
+    table = read(content, **options, encoding="shift_jis", gaps=["-"], text=["1"])
+    assert table.fillna("gap").to_dict("list") == {
+        "1": ["007", "008"],
+        "2": [1.2, 2.5],
+        "3": ["gap", "花"],
+    }
+    assert (
+        "2 rows, 3 columns (shift-jis, ':'-separated, header, decimal comma" in table.attrs["read"]
+    )
+
+
+@pytest.mark.parametrize("limit", ["MOST_BYTES", "MOST_ROWS", "MOST_COLUMNS"])
+def test_limits(read, monkeypatch, limit):
+    monkeypatch.setattr(reading, limit, 2)
+    with pytest.raises(TableError, match="the limit is 2"):
+        read(CLEAN)
+
+
+def test_workbooks(tmp_path):
+    path = tmp_path / "book.xlsx"
+
+    def save(**sheets):
+        with pd.ExcelWriter(path) as book:
+            for name, table in sheets.items():
+                table.to_excel(book, sheet_name=name, index=False, startrow=2, startcol=1)
+
+    save(notes=pd.DataFrame({"Read me": ["Made by hand"]}), data=EXPECTED)
+    pd.testing.assert_frame_equal(read_table(path), EXPECTED)
+    save(first=EXPECTED[:2], second=EXPECTED)
+    with pytest.raises(TableError, match="sheets 'first', 'second'"):
+        read_table(path)
+    pd.testing.assert_frame_equal(read_table(path, sheet="second"), EXPECTED)
+
+
+cells = st.tuples(
+    st.integers(-(10**6), 10**6),
+    st.integers(-(10**5), 10**5).map(lambda n: n / 100),
+    st.sampled_from(["plain", "two words", "a,b", "a;b", 'say "hi"', "None", "中文", None]),
+)
+
+
+@given(
+    rows=st.lists(cells, min_size=2, max_size=20),
+    separator=st.sampled_from(",;\t "),
+    decimal=st.sampled_from(".,"),
+    line_end=st.sampled_from(["\n", "\r\n", "\r"]),
+    header=st.booleans(),
+    title=st.sampled_from(["", "# A comment of some length\n"]),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_round_trip(
+    tmp_path_factory, rows, separator, decimal, line_end, header, title, quoting, encoding
+):
+    table = pd.DataFrame([*rows, (7, 0.5, "last")], columns=["n", "x", "word"] if header else None)
+    written = table.astype(object)
+    written.iloc[:, 1] = [str(value).replace(".", decimal) for value in table.iloc[:, 1]]
+    text = written.to_csv(
+        sep=separator, header=header, index=False, na_rep="?", quoting=quoting, lineterminator="\n"
+    )
+    path = tmp_path_factory.getbasetemp() / "round-trip.csv"
+    path.write_text(title + text, encoding=encoding, newline=line_end)
+    pd.testing.assert_frame_equal(read_table(path), table)

@@ -1,0 +1,97 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn import model_selection
+
+import helpers as h
+
+class_sizes = st.lists(st.integers(1, 40), min_size=1, max_size=5).map(lambda sizes: [20, *sizes])
+
+
+@given(st.integers(4, 300), st.floats(0.05, 0.7), st.integers(0, 1000))
+def test_split_is_scikit_learns(rows, size, seed):
+    X = list(range(rows))
+    theirs = model_selection.train_test_split(X, X, test_size=size, random_state=seed)
+    assert list(h.train_test_split(X, X, size, seed)) == theirs
+
+
+@given(class_sizes)
+def test_stratified_split_and_folds_keep_class_shares(sizes):
+    y = np.repeat(range(len(sizes)), sizes)
+    train, test, _, _ = h.train_test_split(np.arange(len(y)), y, 0.25, stratify=y)
+    assert sorted([*train, *test]) == list(range(len(y)))
+    assert set(y[train]) == set(y)
+    assert np.abs(np.bincount(y[test], minlength=len(sizes)) - np.array(sizes) / 4).max() <= 2.5
+    folds = h.stratified_folds(y, 5)
+    assert sorted(np.concatenate([held for _, held in folds])) == list(range(len(y)))
+    for fit, held in folds:
+        assert sorted([*fit, *held]) == list(range(len(y)))
+        assert np.abs(np.bincount(y[held], minlength=len(sizes)) - np.array(sizes) / 5).max() < 1
+
+
+@pytest.mark.parametrize(
+    ("model", "grid"),
+    [
+        (
+            h.Chain([h.ValueDifferenceEncoder()], h.KNNClassifier()),
+            {
+                "model__n_neighbors": [1, 4, 9],
+                "model__weights": ["distance", "uniform"],
+                "valuedifferenceencoder__smoothing": [1, 50],
+            },
+        ),
+        (
+            h.DecisionTreeClassifier(),
+            {
+                "ccp_alpha": [0, 0.003, 0.02],
+                "criterion": ["gini", "entropy"],
+                "max_depth": [2, 5, None],
+            },
+        ),
+        (h.DecisionTreeClassifier(max_depth=4), {"ccp_alpha": [0, 0.003]}),
+        (h.DecisionTreeClassifier(ccp_alpha=0.004), {"max_depth": [2, 9]}),
+    ],
+)
+def test_shared_fits_score_as_separate_ones_do(adult, model, grid):
+    X, y = adult.X_train[:600], adult.y_train[:600]
+    folds = h.stratified_folds(y, 3)
+    theirs = model_selection.GridSearchCV(model, grid, cv=folds).fit(X, y).cv_results_
+    assert np.allclose(
+        h.grid_search(model, grid, X, y, folds).results_["accuracy"], theirs["mean_test_score"]
+    )
+
+
+def test_sweep(iris):
+    X, y, model = iris.X_train, iris.y_train, h.KNNClassifier()
+    table = h.sweep_k(model, X, y, [1, 8, 15], training=True)
+    for k in table.index:
+        assert table["accuracy"][k] == pytest.approx(
+            h.cross_validate(h.KNNClassifier(k), X, y).mean()
+        )
+        assert table["training"][k] == h.KNNClassifier(k).fit(X, y).score(X, y)
+    assert not hasattr(model, "classes_")
+
+
+def test_equal_scores_go_to_the_simpler_model():
+    X, y = [[0]] * 20 + [[9]] * 20, [0] * 20 + [1] * 20
+    grid = {"max_depth": [None, 5, 2], "ccp_alpha": [0, 0.1]}
+    assert h.grid_search(h.DecisionTreeClassifier(), grid, X, y).best_params_ == {
+        "max_depth": 2,
+        "ccp_alpha": 0.1,
+    }
+    assert h.sweep_k(h.KNNClassifier(), X, y, [1, 5, 3])["chosen"].idxmax() == 5
+
+
+def test_no_label_leaks_into_a_validation_fold():
+    ids, y = [[f"id{i}"] for i in range(100)], [0, 1] * 50
+    assert (
+        h.cross_validate(h.Chain([h.ValueDifferenceEncoder()], h.KNNClassifier(1)), ids, y).mean()
+        == 0.5
+    )
+
+
+@pytest.mark.parametrize("cv", [[([0, 1], [4])], [([-1, 1], [2])], [([0, 1], [])], [], 1, 9])
+def test_bad_folds_are_refused(cv):
+    with pytest.raises(ValueError, match=r"cv must|folds"):
+        h.cross_validate(h.KNNClassifier(1), [[0], [1], [2], [3]], [0, 1, 0, 1], cv)
