@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.12,<3.14
+  - beautifulsoup4
   - charset-normalizer
   - ipywidgets
   - jupyterlab

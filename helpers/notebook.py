@@ -80,7 +80,7 @@ def percent(table: pd.DataFrame | pd.Series, digits: int = 2) -> pd.DataFrame:
 def show_source(*functions: Any) -> None:
     """The very code that runs, so that text and code cannot drift apart."""
     sources = [textwrap.dedent(inspect.getsource(getattr(f, "py_func", f))) for f in functions]
-    listed = "```python\n" + "\n".join(sources) + "```"
+    listed = "\n\n".join(f"```python\n{source}```" for source in sources)
     display({"text/markdown": listed}, raw=True, metadata={"source": True})
 
 

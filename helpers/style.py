@@ -11,7 +11,7 @@ from matplotlib import font_manager
 from .settings import CHINESE_FONTS
 
 # Okabe and Ito's palette.
-PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#333333"]
+PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#333333", "#F0E442"]
 GREY = "#777777"
 WIDTH = 6.6  # Inches: the text width of the PDF.
 

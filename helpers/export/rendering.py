@@ -44,7 +44,9 @@ def pandoc(body: str, to: str, *options: str) -> str:
 
 
 def as_html(body: str, cover: Cover, scratch: Path) -> bytes:
-    options = ["--mathml", "--toc", "--toc-depth=2", "--number-sections", "--metadata=title:-"]
+    version = tuple(map(int, pypandoc.get_pandoc_version().split(".")[:2]))
+    mathml = "--math-method=mathml" if version >= (3, 12) else "--mathml"
+    options = [mathml, "--toc", "--toc-depth=2", "--number-sections", "--metadata=title:-"]
     page = parsed(pandoc(body, "html5", *options, f"--template={TEMPLATES / 'report.html'}"))
     page.title.string = cover.title
     for name, value in asdict(cover).items():
@@ -79,6 +81,8 @@ def as_pdf(body: str, cover: Cover, scratch: Path) -> bytes:
         if not image or b"<text" not in (scratch / image["src"]).read_bytes():
             raise missing_glyph(lost.text[0])
         lost.extract()
+    for solution in page.select("p + div.solution"):
+        solution.find_previous_sibling().wrap(page.new_tag("div", id="exercise"))
     for kind in (*FOLDS, "printed", "figure"):
         for block in page.select(f"div.{kind}"):
             block.attrs = {"id": kind}  # An id becomes a Typst label, which the template styles.

@@ -36,12 +36,16 @@
   ..style,
   body,
 ))
-#let tinted(it, ..style) = together(4cm, it.body, fill: rgb("#f4f6f8"), inset: 5pt, ..style)
-#show <input>: tinted
-#show <source>: it => tinted(it, stroke: (left: 1.5pt + accent))
+#let tint = (fill: rgb("#f4f6f8"), inset: 5pt)
+#show <input>: it => together(4cm, it.body, ..tint)
+#show <source>: it => {
+  show raw.where(block: true): code => together(7cm, code, stroke: (left: 1.5pt + accent), ..tint)
+  it.body
+}
+#show <exercise>: set block(sticky: true)
 #show <printed>: it => together(3cm, it.body, inset: (x: 5pt))
 #show <figure>: it => block(width: 100%, breakable: false, align(center, it.body))
-#show <solution>: it => block(width: 100%, inset: (left: 8pt), stroke: (left: 0.7pt + gray), {
+#show <solution>: it => together(7cm, inset: (left: 8pt), stroke: (left: 0.7pt + gray), {
   block(sticky: true, below: 0.5em, text(size: 9pt, style: "italic")[Solution])
   it.body
 })
