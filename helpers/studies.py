@@ -31,7 +31,7 @@ BASELINE_COLUMNS = [
 ]
 WITH_CAPITAL = [*BASELINE_COLUMNS, "capital-gain", "capital-loss"]
 BASELINE_KS = range(1, 30, 2)
-LADDER_KS = [1, 3, 5, 9, 15, 21, 29, 41, 55, 75, 101, 151]
+LADDER_KS = [1, 3, 5, 9, 15, 21, 29, 41, 55, 75, 101]
 IRIS_GRID: dict[str, Any] = {"criterion": ["gini", "entropy"], "max_depth": range(2, 10)}
 FEWEST_ADULT_ROWS, FEWEST_PER_CLASS = 200, 10
 
