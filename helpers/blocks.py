@@ -109,12 +109,12 @@ def cut_near(keys: Array, order: Array, target: int) -> int:
 
 
 @compiled
-def group_nearby(X: Array, rows: Array, size: int) -> tuple[Array, Array]:
+def group_nearby(X: Array, rows: Array, size: int, order: Array) -> Array:
     """Halve `rows` along the widest column until no part exceeds `size`.
 
-    Returns positions in `rows`, part by part, and where each part starts and ends.
+    Sorts `order`, the positions in `rows`, part by part. Returns where the parts start and end.
     """
-    order, keys = np.arange(len(rows)), np.empty(len(rows))
+    keys = np.empty(len(rows))
     starts, ends = np.zeros(len(rows) + 1, np.int64), np.empty(len(rows) + 1, np.int64)
     parts, waiting, ends[0] = 0, 1, len(rows)
     while waiting:
@@ -129,7 +129,7 @@ def group_nearby(X: Array, rows: Array, size: int) -> tuple[Array, Array]:
         half = (end - start + size - 1) // size // 2 * size  # Whole blocks, so that few are padded.
         ends[waiting] = start + cut_near(keys[start:end], order[start:end], half)
         waiting += 1
-    return order, starts[: parts + 1]
+    return starts[: parts + 1]
 
 
 @compiled

@@ -6,6 +6,7 @@ import numba
 
 njit: Any = numba.njit  # Its type hints lack `_nrt`.
 
+# A loop returns numbers or one array: Ctrl-C during a tuple of arrays becomes a SystemError.
 compiled = njit(cache=True, nogil=True)
 
 # For loops that allocate nothing. Counting references to their arrays would cost more than a

@@ -34,7 +34,10 @@ def records(lines: Iterable[str], separator: str, skip: int = 0) -> Iterator[Rec
                 yield line, cells
             line = skip + reader.line_num + 1
     except csv.Error:
-        raise TableError(f"line {line} opens a quote that is not closed. Close it.") from None
+        raise TableError(
+            f"line {line} opens a quote that is not closed, or has a cell of over "
+            "131,072 characters. Close the quote, or shorten the cell."
+        ) from None
 
 
 def is_number(cell: str) -> bool:

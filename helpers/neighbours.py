@@ -140,20 +140,19 @@ def search(
 
 
 @compiled
-def collect(found: Array, reach: Array) -> tuple[Array, Array, Array]:
-    """Sort by query the finds that are still within its final reach."""
-    starts = np.zeros(len(reach) + 2, np.int64)
+def collect(found: Array, reach: Array, starts: Array) -> Array:
+    """Sort by query the finds that are still within its final reach: (points, sums)."""
     for i in range(len(found)):
         starts[int(found[i, 0]) + 2] += found[i, 2] <= reach[int(found[i, 0])]
     for q in range(len(reach)):
         starts[q + 2] += starts[q + 1]
-    points, sums = np.empty(starts[-1], np.int64), np.empty(starts[-1])
+    kept = np.empty((2, starts[-1]))
     for i in range(len(found)):
         q = int(found[i, 0])
         if found[i, 2] <= reach[q]:
-            points[starts[q + 1]], sums[starts[q + 1]] = found[i, 1], found[i, 2]
+            kept[0, starts[q + 1]], kept[1, starts[q + 1]] = found[i, 1], found[i, 2]
             starts[q + 1] += 1
-    return starts[:-1], points, sums
+    return kept
 
 
 @compiled
@@ -178,7 +177,8 @@ class NeighbourIndex:
         require_measurable(X, p)
         self.p = float(p)
         self.merged, runs = merge_equal(X, labels)
-        order, starts = group_nearby(X, self.merged[runs[:-1]], BLOCK)
+        order = np.arange(len(runs) - 1)
+        starts = group_nearby(X, self.merged[runs[:-1]], BLOCK, order)
         self.runs = runs[order]  # Where each point's rows start in `merged`.
         self.labels = labels[self.merged[self.runs]]
         self.blocks = make_blocks(X, self.merged[self.runs], starts, np.diff(runs)[order])
@@ -199,17 +199,20 @@ class NeighbourIndex:
     def answer(self, X: Array, k: int, summarise: Callable[[Neighbours], Array]) -> Array:
         """`summarise` the neighbours of X a chunk at a time, to one result for each row of X."""
         require_measurable(X, self.p)
-        order, groups = group_nearby(X, np.arange(len(X)), GROUP)
+        order = np.arange(len(X))
+        groups = group_nearby(X, order.copy(), GROUP, order)
+        step = GROUPS_PER_CHUNK if self.p in (1, 2) else 1  # Other powers are far slower.
 
         def answer_chunk(first: int) -> Array:
-            cuts = groups[first : first + GROUPS_PER_CHUNK + 1]
+            cuts = groups[first : first + step + 1]
             queries = X[order[cuts[0] : cuts[-1]]]
             nearest = np.full((len(queries), k), np.inf)
             found = search(queries, cuts - cuts[0], self.blocks, self.p, nearest, aligned(BLOCK))
-            starts, points, sums = collect(found, nearest[:, 0] * (1 + TIE_TOLERANCE) ** self.p)
-            root = 1 / self.p
-            return summarise(Neighbours(starts, points, sums**root, np.sort(nearest) ** root))
+            starts, root = np.zeros(len(queries) + 2, np.int64), 1 / self.p
+            points, sums = collect(found, nearest[:, 0] * (1 + TIE_TOLERANCE) ** self.p, starts)
+            ranked = np.sort(nearest) ** root
+            return summarise(Neighbours(starts[:-1], points.astype(np.int64), sums**root, ranked))
 
-        chunks = range(0, len(groups) - 1, GROUPS_PER_CHUNK)
+        chunks = range(0, len(groups) - 1, step)
         results = np.concatenate(in_parallel(answer_chunk, chunks, "Neighbours"))
         return results[np.argsort(order)]
