@@ -13,13 +13,13 @@ SAMPLE = 32  # About this many rows decide which column is the widest.
 
 
 class Blocks(NamedTuple):
-    values: Array  # (blocks, columns, BLOCK); stored by column, so that the loops vectorise.
+    values: Array  # (blocks, varying columns, BLOCK); by column, so that the loops vectorise.
     starts: Array  # Block b holds the points starts[b]:starts[b + 1].
     low: Array  # (columns, blocks): the corners of the boxes.
     high: Array
     columns: Array  # (blocks, columns): each block's column order, varying ones first.
     varying: Array  # How many columns vary within each block.
-    first: Array  # (blocks, columns): values[:, :, 0], packed together.
+    first: Array  # (blocks, columns): in that order, the values of those that do not vary.
     counts: Array  # How many equal rows each point stands for.
 
 
@@ -30,7 +30,8 @@ def fingerprints(bits: Array, labels: Array) -> Array:
     for row in range(len(bits)):
         key = np.uint64(labels[row])
         for column in range(bits.shape[1]):
-            key = (key ^ (key >> np.uint64(29))) * np.uint64(0x9E3779B97F4A7C15) + bits[row, column]
+            key += bits[row, column]
+            key = (key ^ (key >> np.uint64(29))) * np.uint64(0x9E3779B97F4A7C15)
         keys[row] = key
     return keys
 
@@ -54,7 +55,12 @@ def merge_equal(X: Array, labels: Array) -> tuple[Array, Array]:
     Sorting by content also makes the result independent of the order in which the rows came.
     """
     with np.errstate(over="ignore"):  # The hash wraps around on purpose.
-        order = np.argsort(fingerprints(X.view(np.uint64), labels), kind="stable")
+        keys = fingerprints(X.view(np.uint64), labels)
+    # With each row's number in the low bits of its key, a plain sort is a fast, stable argsort.
+    low_bits = np.uint64(2 ** len(X).bit_length() - 1)
+    order = (np.sort(keys & ~low_bits | np.arange(len(X), dtype=np.uint64)) & low_bits).view(
+        np.int64
+    )
     return order, np.append(np.flatnonzero(starts_run(X, labels, order)), len(X))
 
 
@@ -145,7 +151,7 @@ def find_boxes(X: Array, rows: Array, starts: Array, low: Array, high: Array) ->
 def fill_blocks(X: Array, rows: Array, starts: Array, columns: Array, values: Array) -> None:
     """Copy the rows into their blocks. A short block is padded with its last row."""
     for block in range(len(values)):
-        for j in range(X.shape[1]):
+        for j in range(values.shape[1]):
             for i in range(BLOCK):
                 row = rows[min(starts[block] + i, starts[block + 1] - 1)]
                 values[block, j, i] = X[row, columns[block, j]]
@@ -156,9 +162,9 @@ def make_blocks(X: Array, rows: Array, starts: Array, counts: Array) -> Blocks:
     low, high = X[rows[starts[:-1]]], X[rows[starts[:-1]]]
     find_boxes(X, rows, starts, low, high)
     columns = np.argsort(low == high, axis=1, kind="stable").astype(np.uint32)
-    values = aligned(*low.shape, BLOCK)
+    varying, first = (low < high).sum(axis=1), np.take_along_axis(low, columns, axis=1)
+    values = aligned(len(low), varying.max(), BLOCK)
     fill_blocks(X, rows, starts, columns, values)
-    varying, first = (low < high).sum(axis=1), values[:, :, 0].copy()
     return Blocks(values, starts, low.T.copy(), high.T.copy(), columns, varying, first, counts)
 
 

@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from .base import Estimator
+from .blocks import aligned
 from .checks import (
     Array,
     Labels,
@@ -79,13 +80,12 @@ def add_up(X: Array, labels: Array, totals: Array) -> None:
         totals[cluster, -1] += 1
 
 
-@compiled
+@compiled_inner
 def assign_and_add(
-    X: Array, centres: Array, labels: Array, leads: Array, lost: Array, totals: Array, size: int
+    X: Array, centres: Array, labels: Array, leads: Array, lost: Array, totals: Array, spare: Any
 ) -> int:
-    """Both steps for pieces of `size` rows. A piece in which nothing changed keeps its totals."""
-    changes, room = 0, size + 8  # The 8 staggers the rows' cache lines.
-    spare = np.zeros((4, room)), np.zeros((X.shape[1], room)), np.zeros(size, np.uint32)
+    """Both steps, a piece of rows at a time. A piece in which nothing changed keeps its totals."""
+    changes, size = 0, len(spare[2])
     for piece in range(len(totals)):
         rows = slice(piece * size, (piece + 1) * size)
         changed = assign(X[rows], centres, labels[rows], leads[rows], lost, spare)
@@ -135,21 +135,28 @@ class Assignment:
         self.X, self.centres, self.size = X, centres, LANES * max(len(centres), 8)
         self.labels, self.leads = np.zeros(len(X), np.uint32), np.zeros(len(X))
         self.totals = np.zeros((-(-len(X) // self.size), len(centres), X.shape[1] + 1))
+        self.chunks = slices(len(self.totals), 1 + CHUNK // self.size)
+        self.spares = []
+        for _ in self.chunks:
+            room = aligned(4 + X.shape[1], self.size + 8)  # The 8 staggers the cache lines.
+            self.spares.append((room[:4], room[4:], np.zeros(self.size, np.uint32)))
         self.follow(centres)
 
     def follow(self, centres: Array) -> int:
         """Assign the rows to these centres and add them up. Return how many changed cluster."""
         moves = np.sqrt(((centres - self.centres) ** 2).sum(axis=1))
-        lost = (moves + moves.max()) * (1 + SAFETY)  # Hamerly's bound: the triangle inequality.
+        # Hamerly's bound: a lead shrinks by at most its centre's move and the largest other one.
+        second, largest = np.sort(np.append(moves, 0))[-2:]
+        lost = (moves + np.where(moves == largest, second, largest)) * (1 + SAFETY)
         self.centres = centres
 
-        def follow_chunk(pieces: slice) -> int:
+        def follow_chunk(i: int) -> int:
+            pieces, spare = self.chunks[i], self.spares[i]
             rows = slice(pieces.start * self.size, pieces.stop * self.size)
             X, labels, leads = self.X[rows], self.labels[rows], self.leads[rows]
-            return assign_and_add(X, centres, labels, leads, lost, self.totals[pieces], self.size)
+            return assign_and_add(X, centres, labels, leads, lost, self.totals[pieces], spare)
 
-        chunks = slices(len(self.totals), 1 + CHUNK // self.size)
-        return sum(in_parallel(follow_chunk, chunks, "K-means"))
+        return sum(in_parallel(follow_chunk, range(len(self.chunks)), "K-means"))
 
     def means(self) -> Array:
         totals = self.totals.sum(axis=0)

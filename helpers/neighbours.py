@@ -73,12 +73,14 @@ def measure(query: Array, blocks: Blocks, block: int, p: float, spare: Array, su
 
 
 @compiled_inner
-def measure_boxes(query: Array, low: Array, high: Array, p: float, sums: Array) -> None:
-    """Add the same sum for each box's nearest point. No row in the box can be nearer."""
-    for column in range(len(query)):
-        value = query[column]
+def measure_boxes(
+    lower: Array, upper: Array, low: Array, high: Array, p: float, sums: Array
+) -> None:
+    """Add the same sum across the gap from one box to each of many. No two rows can be nearer."""
+    for column in range(len(lower)):
+        start, end = lower[column], upper[column]
         for box in range(len(sums)):
-            sums[box] += term(max(low[column, box] - value, value - high[column, box], 0.0), p)
+            sums[box] += term(max(low[column, box] - end, start - high[column, box], 0.0), p)
 
 
 @compiled_inner
@@ -96,46 +98,92 @@ def replace_top(heap: Array, value: float) -> None:
 
 
 @compiled
+def ring_bounds(queries: Array, blocks: Blocks, ring: Array, p: float) -> Array:
+    """Each query's sum to each box in `ring`. One more row holds their totals."""
+    low, high = np.empty((len(blocks.low), len(ring))), np.empty((len(blocks.low), len(ring)))
+    for column in range(len(low)):
+        for i in range(len(ring)):
+            low[column, i], high[column, i] = (
+                blocks.low[column, ring[i]],
+                blocks.high[column, ring[i]],
+            )
+    bounds = np.zeros((len(queries) + 1, len(ring)))
+    for q in range(len(queries)):
+        measure_boxes(queries[q], queries[q], low, high, p, bounds[q])
+        for i in range(len(ring)):
+            bounds[-1, i] += bounds[q, i]
+    return bounds
+
+
+@compiled_inner
+def next_ring(gaps: Array, reach: float, ring: Array) -> int:
+    """Move the boxes within reach to `ring`. Until there is a reach, only the nearest ones."""
+    if reach == np.inf:
+        for gap in gaps:
+            reach = min(reach, gap)
+    size = 0
+    for block in range(len(gaps)):
+        if gaps[block] <= reach:
+            ring[size], gaps[block] = block, np.inf
+            size += 1
+    return size
+
+
+@compiled_inner
+def keep_near(
+    q: int, sums: Array, blocks: Blocks, block: int, heap: Array, margin: float, found: Array
+) -> int:
+    """Write the block's rows that are within reach to `found`, as (query, point, sum)."""
+    start, reach, within, kept = blocks.starts[block], heap[0] * margin, 0, 0
+    for i in range(len(sums)):
+        within += sums[i] <= reach
+    for i in range(blocks.starts[block + 1] - start if within else 0):
+        if sums[i] <= reach:
+            found[kept, 0], found[kept, 1], found[kept, 2] = q, start + i, sums[i]
+            kept += 1
+            for _ in range(blocks.counts[start + i]):
+                if sums[i] >= heap[0]:
+                    break
+                replace_top(heap, sums[i])
+            reach = heap[0] * margin
+    return kept
+
+
+@compiled
 def search(
     queries: Array, groups: Array, blocks: Blocks, p: float, nearest: Array, sums: Array
 ) -> Array:
     """Leave each query's K smallest sums in its heap nearest[q], with the K-th on top.
 
-    Returns a row (query, point, sum) for each point that was within reach when it was seen.
+    A group of nearby queries visits the boxes around it ring by ring, nearest first, until none
+    is within reach. Returns every point that was within reach when it was seen.
     """
     margin = (1 + TIE_TOLERANCE) ** p
     found, n_found = np.empty((6 * nearest.size + GROUP * BLOCK, 3)), 0
-    spare = np.zeros(blocks.values.shape[1])
+    spare, ring = np.empty(queries.shape[1]), np.empty(len(blocks.values), np.int64)
     for group in range(len(groups) - 1):
         first, last = groups[group], groups[group + 1]
-        bounds = np.zeros((last - first, len(blocks.values)))
-        remoteness = np.zeros(len(blocks.values))
+        lower, upper, gaps = queries[first].copy(), queries[first].copy(), np.zeros(len(ring))
         for q in range(first, last):
-            measure_boxes(queries[q], blocks.low, blocks.high, p, bounds[q - first])
-            for block in range(len(remoteness)):
-                remoteness[block] += bounds[q - first, block]
-        for block in np.argsort(remoteness):
-            if n_found + GROUP * BLOCK > len(found):
-                found = np.concatenate((found, found))
-            start = blocks.starts[block]
+            for column in range(len(lower)):
+                lower[column] = min(lower[column], queries[q, column])
+                upper[column] = max(upper[column], queries[q, column])
+        measure_boxes(lower, upper, blocks.low, blocks.high, p, gaps)
+        size = next_ring(gaps, np.inf, ring)
+        while size:
+            bounds = ring_bounds(queries[first:last], blocks, ring[:size], p)
+            for i in np.argsort(bounds[-1]):
+                if n_found + GROUP * BLOCK > len(found):
+                    found = np.concatenate((found, found))
+                for q in range(first, last):
+                    if bounds[q - first, i] <= nearest[q, 0] * margin:
+                        measure(queries[q], blocks, ring[i], p, spare, sums)
+                        free = found[n_found:]
+                        n_found += keep_near(q, sums, blocks, ring[i], nearest[q], margin, free)
+            reach = 0.0
             for q in range(first, last):
-                reach = nearest[q, 0] * margin
-                if bounds[q - first, block] > reach:
-                    continue
-                measure(queries[q], blocks, block, p, spare, sums)
-                within = 0
-                for i in range(len(sums)):
-                    within += sums[i] <= reach
-                for i in range(blocks.starts[block + 1] - start if within else 0):
-                    if sums[i] <= reach:
-                        found[n_found, 0], found[n_found, 1] = q, start + i
-                        found[n_found, 2] = sums[i]
-                        n_found += 1
-                        for _ in range(blocks.counts[start + i]):
-                            if sums[i] >= nearest[q, 0]:
-                                break
-                            replace_top(nearest[q], sums[i])
-                        reach = nearest[q, 0] * margin
+                reach = max(reach, nearest[q, 0] * margin)
+            size = next_ring(gaps, reach, ring)
     return found[:n_found]
 
 
@@ -158,7 +206,7 @@ def collect(found: Array, reach: Array, starts: Array) -> Array:
 @compiled
 def sum_distances(queries: Array, blocks: Blocks, owners: Array, totals: Array) -> None:
     """Add the Euclidean distance from query q to each row of block b to totals[q, owners[b]]."""
-    sums, spare = np.empty(blocks.values.shape[2]), np.zeros(blocks.values.shape[1])
+    sums, spare = np.empty(blocks.values.shape[2]), np.empty(queries.shape[1])
     for block in range(len(owners)):
         for q in range(len(queries)):
             measure(queries[q], blocks, block, 2.0, spare, sums)
