@@ -66,7 +66,8 @@ def usable_rows(
         )
     notes = [table.attrs["read"]]
     if left_out := len(table) - len(usable):
-        notes.append(f"{name}: {left_out:,} rows with a gap in {listed(needed)} are left out")
+        gappy = [column for column in needed if table[column].hasnans]
+        notes.append(f"{name}: {left_out:,} rows with a gap in {listed(gappy)} are left out")
     return usable, notes
 
 
