@@ -120,7 +120,7 @@ def distributions(X: pd.DataFrame, y: pd.Series, counted: str = "rows") -> Figur
             counts = pd.crosstab((values - low) // width, y)
             draw, places = ax.bar, low + (counts.index + 0.5) * width - 0.5 * whole
             ax.set(xlabel=short(name, 26), ylabel=counted)
-            ax.xaxis.set_major_locator(MaxNLocator(4, integer=whole))
+            ax.xaxis.set_major_locator(MaxNLocator(3 if span > 9999 else 4, integer=whole))
         for label, count in counts.items():
             below = counts.cumsum(axis=1)[label] - count
             bars[label] = draw(places, count, width, below, color=colours(y)[label])

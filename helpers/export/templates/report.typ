@@ -8,6 +8,7 @@
 #set document(title: cover.title, author: if cover.author == "" { () } else { cover.author })
 #set page(paper: "a4", margin: (x: 2.1cm, top: 2.5cm, bottom: 2.4cm))
 #set text(font: ("Libertinus Serif", "DejaVu Sans", ..chinese), size: 11pt, lang: "en", region: "gb")
+#set text(cjk-latin-spacing: none)
 #set par(justify: true, leading: 0.62em, spacing: 1.1em)
 #show link: set text(fill: accent)
 
