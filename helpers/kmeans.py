@@ -166,6 +166,9 @@ class Assignment:
             self.leads[:], self.totals[:] = 0, 0
         return totals[:, :-1] / totals[:, -1:]
 
+    def inertia(self) -> float:
+        return float(squared_errors(self.X, self.centres, self.labels).sum())
+
 
 def iterate(X: Array, centres: Array, max_iter: int) -> Iterator[Assignment]:
     """Lloyd's algorithm. Yields the assignment to the start, then the one after each move."""
@@ -210,7 +213,7 @@ class KMeans(Estimator):
                 for moves, assignment in enumerate(iterate(matrix, start, self.max_iter)):  # noqa: B007
                     advance(1)
                 advance(self.max_iter - moves - 1)
-                inertia = float(squared_errors(matrix, assignment.centres, assignment.labels).sum())
+                inertia = assignment.inertia()
                 if inertia < best * (1 - 1e-12):  # Equal results go to the first start.
                     best, self.n_iter_, self.cluster_centers_ = inertia, moves, assignment.centres
                     self.labels_ = assignment.labels.astype(np.int64)
@@ -222,27 +225,25 @@ class KMeans(Estimator):
         """(centres, labels, inertia) at the first start and after each move."""
         matrix, starts = self._prepare(X)
         return [
-            (
-                now.centres,
-                now.labels.astype(int),
-                squared_errors(matrix, now.centres, now.labels).sum(),
-            )
+            (now.centres, now.labels.astype(int), now.inertia())
             for now in iterate(matrix, next(starts), self.max_iter)
         ]
 
     def predict(self, X: Table) -> Array:
         """The number of each row's nearest centre."""
-        matrix = as_matrix(self._match_columns(X))
-        require_measurable(matrix, 2)
-        return Assignment(matrix, np.array(self.cluster_centers_)).labels.astype(np.int64)
+        return self._assign(X).labels.astype(np.int64)
 
     def fit_predict(self, X: Table, y: Labels = None) -> Array:
         return self.fit(X).labels_
 
     def score(self, X: Table, y: Labels = None) -> float:
         """Minus the inertia of X, so that higher is better."""
+        return -self._assign(X).inertia()
+
+    def _assign(self, X: Table) -> Assignment:
         matrix = as_matrix(self._match_columns(X))
-        return -float(((matrix - self.cluster_centers_[self.predict(matrix)]) ** 2).sum())
+        require_measurable(matrix, 2)
+        return Assignment(matrix, np.array(self.cluster_centers_))
 
     def _prepare(self, X: Table) -> tuple[Array, Iterator[Array]]:
         for name in ("n_clusters", "n_init", "max_iter"):

@@ -51,7 +51,7 @@ class Study:
 
 
 def usable_rows(
-    table: pd.DataFrame, label: str, needed: list[str], name: str
+    table: pd.DataFrame, label: str, n_classes: int, needed: list[str], name: str
 ) -> tuple[pd.DataFrame, list[str]]:
     if label not in table:
         raise TableError(
@@ -59,7 +59,7 @@ def usable_rows(
         )
     usable = table.dropna(subset=needed).reset_index(drop=True)
     counts = usable[label].value_counts()
-    if len(counts) < (2 if label == "income" else 3) or counts.min() < FEWEST_PER_CLASS:
+    if len(counts) < n_classes or counts.min() < FEWEST_PER_CLASS:
         raise TableError(
             f"{name}: has {counts.to_dict()} usable rows, and the chapters need at least "
             f"{FEWEST_PER_CLASS} of every class. Use the whole file."
@@ -79,7 +79,7 @@ def adult_study(train: str | Path = "train", test: str | Path = "test") -> Study
             f"{Path(train).name}: has {len(whole)} rows, and the chapters need at least "
             f"{FEWEST_ADULT_ROWS}. Use the whole file."
         )
-    table, notes = usable_rows(whole, "income", ["income"], Path(train).name)
+    table, notes = usable_rows(whole, "income", 2, ["income"], Path(train).name)
     notes.append(to_predict.attrs["read"])
     for name in BASELINE_COLUMNS:
         if is_text(table[name]):
@@ -108,7 +108,7 @@ def adult_study(train: str | Path = "train", test: str | Path = "test") -> Study
 def iris_study(source: str | Path | None = None) -> Study:
     """The complete rows, split 80/20 with random_state=1."""
     whole = load_iris(source)
-    table, notes = usable_rows(whole, "class", list(whole), Path(source or "iris.csv").name)
+    table, notes = usable_rows(whole, "class", 3, list(whole), Path(source or "iris.csv").name)
     X, y = table.drop(columns="class"), table["class"]
     split = train_test_split(X, y, test_size=0.2, random_state=1)
     return Study(table, *split, f"{len(split[1])} test flowers", notes, split[1])

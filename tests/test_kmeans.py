@@ -43,6 +43,8 @@ def test_large_offsets():
     model = KMeans(2).fit(X)
     assert np.array_equal(model.predict(X), model.labels_)
     assert model.inertia_ == 1
+    assert model.score(X) == -1
+    assert np.array_equal(KMeans(2).fit_predict(X), model.labels_)
 
 
 def test_an_empty_cluster_takes_the_farthest_row():
