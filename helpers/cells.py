@@ -2,151 +2,104 @@
 
 import io
 import re
-import unicodedata
 import warnings
-from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from .checks import is_text
-from .layout import Record, TableError, is_number, ragged
+from .layout import TableError, is_number, split_rows
 
-SUMMARY = re.compile(r"(?i)((grand |sub)?totals?|sum|mean|average|summe|合计|总计|平均值?)[:：]?")
-GAP_LIKE = re.compile(r"(?i)\W+|n\.?a\.?|missing|unknown")
+TOTAL = r"(?i)((grand |sub)?totals?|sum|mean|average|summe|合计|总计|平均值?)[:：]?"
 
 
-def holds_number(word: str) -> bool:
-    """Also with a unit behind it, or in an accountant's brackets."""
-    return is_number(re.sub(r" [A-Za-z]{1,6}$|^\(|\)$", "", word))
+class Body(NamedTuple):
+    content: str
+    separator: str
+    skip: int  # The lines above the first row of data.
+    width: int
+
+    def refusal(self, row: Any, problem: str) -> TableError:
+        line, _ = next(islice(split_rows(self.content, self.separator, self.skip), row, None))
+        return TableError(f"line {line} {problem}")
 
 
-def parse(
-    lines: str,
-    separator: str,
-    decimal: str,
-    gaps: set[str],
-    as_text: list[int],
-    width: int,
-    all_rows: Callable[[], Iterator[Record]],
-) -> tuple[pd.DataFrame, int]:
+def parse(body: Body, **options: Any) -> tuple[pd.DataFrame, int]:
     """The columns, and how many rows of nothing but separators were left out."""
-
-    def read(lines: str, in_pieces: bool = True) -> pd.DataFrame:
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            table = pd.read_csv(
-                io.BytesIO(lines.encode()),
-                sep=r"\s+" if separator == " " else separator,
-                header=None,
-                decimal=decimal,
-                dtype=dict.fromkeys(as_text, "category"),  # Each distinct word is made once.
-                na_values=list(gaps),
-                keep_default_na=False,
-                skipinitialspace=True,
-                low_memory=in_pieces,
-            )
-        # Pieces are faster, but may each give a column another type.
-        return read(lines, False) if in_pieces and (table.dtypes == "object").any() else table
-
+    content, separator, skip, width = body
+    empty_row = rf'(?m)\n(" *"|[^\S\n]|{re.escape(separator)})++$'
+    lines, blank = re.subn(empty_row, "", content.split("\n", skip)[-1])
+    options |= {"sep": r"\s+" if separator == " " else separator, "skipinitialspace": True}
+    options |= {"header": None, "keep_default_na": False}
     try:
-        table = read(lines)
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            table = pd.read_csv(io.BytesIO(lines.encode()), **options)
+        if any(table.dtypes == "object"):  # pandas reads in pieces, and typed them differently.
+            table = pd.read_csv(io.BytesIO(lines.encode()), low_memory=False, **options)
     except pd.errors.ParserError:
         table = pd.DataFrame()
-    if table.shape[1] == width and table[width - 1].notna().all():
-        return table, 0
-    # pandas pads a short row with gaps in silence, so only now is it worth counting cells.
-    line = 0
-    for line, cells in all_rows():
-        if len(cells) != width:
-            raise ragged(line, cells, width)
-    lines, blank = re.subn(
-        rf'(?m)^ *[\t"{re.escape(separator)}][ \t"{re.escape(separator)}]*$', "", lines
-    )
-    try:
-        return table if table.shape[1] == width and not blank else read(lines), blank
-    except pd.errors.ParserError:
-        raise TableError(f"line {line} opens a quote that is not closed. Close it.") from None
+    # pandas pads a short row with gaps in silence, so only then is it worth counting cells.
+    if table.shape[1] != width or table[width - 1].hasnans:
+        for line, cells in split_rows(content, separator, skip):
+            if len(cells) != width:
+                raise TableError(
+                    f"line {line} has {len(cells)} cell{'s' * (len(cells) > 1)}, not {width}: "
+                    f"{separator.join(cells)[:40]!r}. Complete it, quote a cell that holds the "
+                    "separator, or delete a note (or pass skip= or footer=)."
+                )
+        if table.shape[1] != width:
+            raise TableError(f"line {line} opens a quote that is not closed. Close it.")
+    return table, blank
 
 
-def refuse_other_rows(
-    table: pd.DataFrame,
-    names: list[str] | None,
-    check_footer: bool,
-    line_of: Callable[[int], int],
-) -> None:
-    """Refuse a footer and a repeated header."""
-    last = table.iloc[-1].dropna()
-    if check_footer and len(table) > 1 and len(last) and isinstance(word := last.iloc[0], str):
-        once = (table[last.index[0]] == word).sum() == 1
-        if once and (SUMMARY.fullmatch(word.strip()) or len(last) == 1 < table.shape[1] - 1):
-            raise TableError(
-                f"line {line_of(len(table) - 1)} ({word[:40]!r}) looks like a footer. "
-                "Delete it, or pass footer=1. If it is data, pass footer=0."
-            )
-    text = [column for _, column in table.items() if is_text(column)]
-    named = [name for name in names or () if name]
-    if len(named) > 1 and len(text) >= len(named):
-        again = np.all([table[name].astype(str).str.strip() == name for name in named], axis=0)
-        if again.any():
-            raise TableError(f"line {line_of(again.argmax())} repeats the header. Delete it.")
-
-
-def tidy(
-    column: pd.Series,
-    decimal: str | None,
-    gaps: set[str],
-    separator: str,
-    width: int,
-    line_of: Callable[[int], int],
-) -> pd.Series:
+def tidy(column: pd.Series, decimal: str | None, gaps: set[str], body: Body) -> pd.Series:
     """Strip a text column's padding. If `decimal` is given and it holds numbers, convert it."""
     codes, found = pd.factorize(column)
-    words = [None if word in gaps else word for word in (str(value).strip() for value in found)]
-    known = [word for word in words if word]
-
-    def line_with(word: str | None) -> int:
-        return line_of(int((codes == words.index(word)).argmax()))
-
-    spanning = [word for word, raw in zip(words, found.tolist(), strict=True) if "\n" in str(raw)]
-    run_on = [word for word in spanning if word and word.count(separator) >= width - 1]
-    if decimal and run_on:
-        raise TableError(
-            f"line {line_with(run_on[0])} has a quote that swallows the next rows. Remove it, "
-            f"or pass text=[{column.name!r}] if the cell really spans lines."
-        )
-    if decimal and any(map(holds_number, known)):
-        numbers = np.array([as_number(word, decimal) for word in words] + [np.nan])
-        strays = [i for i, word in enumerate(words) if word and np.isnan(numbers[i])]
-        if not strays:
-            whole = not any(decimal in word for word in known)
-            values = pd.Series(numbers[codes])
-            return values.astype(int) if whole and (values % 1 == 0).all() else values
-        counts = np.bincount(codes[codes >= 0])
-        numeric = sum(
-            n for word, n in zip(words, counts, strict=True) if word and holds_number(word)
-        )
-        total = sum(n for word, n in zip(words, counts, strict=True) if word)
+    raw, as_text = [str(value) for value in found], f"pass text=[{column.name!r}]"
+    spans = [word for word in raw if "\n" in word and word.count(body.separator) >= body.width - 1]
+    if decimal and spans:
+        problem = f"has a quote that swallows rows. Remove it, or {as_text} if that is meant."
+        raise body.refusal(column.isin(spans).argmax(), problem)
+    words = pd.Series([None if word.strip() in gaps else word.strip() for word in raw], dtype="str")
+    numeric = [bool(is_number(re.sub(" [A-Za-z]{1,6}$", "", word.strip()))) for word in raw]
+    if decimal and (any(numeric) or not words.count()):
+        numbers = as_numbers(words, decimal)
+        strays, counts = words[numbers.isna()].dropna(), np.bincount(codes + 1)[1:] * words.notna()
         # Two kinds of text column hold many numbers: a few levels (2, 4, "more"), and codes.
-        levels = len(known) <= 6 and counts[strays].min() >= max(3, 0.05 * total)
-        levels &= not any(GAP_LIKE.fullmatch(str(words[i])) for i in strays)
-        shapes = {re.sub(r"\d", "", str(words[i])) for i in strays}
-        mostly_numbers = 2 * numeric >= total or 2 * len(strays) < len(known)
-        if mostly_numbers and not levels and len(shapes) <= 10:
-            raise TableError(
-                f"line {line_with(words[strays[0]])} has {words[strays[0]]!r} in the "
-                f"numeric column {column.name!r}. Make it a plain number, or delete the line if it "
-                f"holds units or a note; or pass gaps=[{words[strays[0]]!r}] if it marks a gap, "
-                f"or text=[{column.name!r}] if the column is text."
+        levels = words.count() <= 6 and (counts[strays.index] >= max(3, counts.sum() / 20)).all()
+        levels &= not strays.str.fullmatch(r"(?i)\W+|n\.?a\.?|missing|unknown").any()
+        coded = strays.str.replace(r"\d", "", regex=True).nunique() > 10
+        mostly = 2 * counts[numeric].sum() >= counts.sum() or 2 * len(strays) < words.count()
+        if len(strays) and mostly and not levels and not coded:
+            raise body.refusal(
+                np.argmax(codes == strays.index[0]),
+                f"has {strays.iloc[0]!r} in the numeric column {column.name!r}. Make it a plain "
+                f"number, or delete a line of units, names or notes. Or {as_text} if the column "
+                f"is text, or gaps=[{strays.iloc[0]!r}] if that marks a gap.",
             )
-    return pd.Series(pd.array(words, dtype="str").take(codes, allow_fill=True), copy=False)
+        words = words if len(strays) else numbers
+    return pd.Series(words.array.take(codes, allow_fill=True), copy=False)
 
 
-def as_number(word: str | None, decimal: str) -> float:
-    """A number that pandas left as text because of padding or thousands marks, or else NaN."""
+def as_numbers(words: pd.Series, decimal: str) -> pd.Series:
+    """Numbers that pandas left as text because of padding or thousands marks, or else NaN."""
     marks = r"['\s" + ".,".replace(decimal, "") + "]"
-    plain = unicodedata.normalize("NFKC", word or "").replace("−", "-")
-    if re.fullmatch(rf"[-+]?[1-9]\d{{0,2}}({marks}\d{{3}})+([{decimal}]\d*)?", plain):
-        plain = re.sub(marks, "", plain)
-    if re.fullmatch(rf"[-+]?(\d+[{decimal}]?\d*|[{decimal}]\d+)([eE][-+]?\d+)?", plain):
-        return float(plain.replace(decimal, "."))
-    return np.nan
+    grouped = words.str.fullmatch(rf"[-+−]?[1-9]\d?\d?({marks}\d{{3}})+([{decimal}]\d*)?")
+    plain = words.str.replace(marks, "", regex=True).str.replace(decimal, ".").str.replace("−", "-")
+    return pd.to_numeric(plain.where(grouped | ~words.str.contains(marks)), errors="coerce")
+
+
+def require_plain(table: pd.DataFrame, body: Body, check_footer: bool) -> None:
+    """Refuse a repeated name, a repeated header and a footer."""
+    if twice := table.columns[table.columns.duplicated()].tolist():
+        raise TableError(f"has several columns named {twice[0]!r}. Rename all but one.")
+    matches = (column.isin([name]) for name, column in table.items() if column.dtype.kind == "O")
+    if np.any(again := sum(matches) > max(1, table.shape[1] / 2)):
+        raise body.refusal(np.argmax(again), "repeats the header. Delete it, or pass header=False.")
+    last = table.iloc[-1].dropna()
+    if check_footer and len(table) > 1 and len(last) and isinstance(word := last.iloc[0], str):
+        note = re.fullmatch(TOTAL, word.strip()) or len(last) == 1 < table.shape[1] - 1
+        if note and table[last.index[0]].eq(word).sum() == 1:
+            advice = "Delete it, or pass footer=1. If it is data, pass footer=0."
+            raise body.refusal(len(table) - 1, f"({word[:40]!r}) looks like a footer. {advice}")

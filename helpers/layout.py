@@ -3,208 +3,140 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice, pairwise
+from statistics import fmean
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
-SAMPLE_ROWS = 300
-# Anything that its writer meant as a number, including 1,234.5, $5, 12% and 5.1 cm.
-NUMBER_LIKE = re.compile(
-    r"'?[-+−]?[$€£¥]? ?[-+]?(\d+([.,'\s]\d{3})*([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?"
-    r"(\s?[%$€£¥]|\s?[cmk][mg])?"
-)
-COMMENT = re.compile(r"\s*([#%@|]|//)")
-
-Record = tuple[int, list[str]]  # A row's first line, counted from 1, and its cells.
+# Whatever its writer meant as a number, including 1,234.5, $5, (7), 12% and 5.1 cm.
+NUMBER = r"['(]?[-+−]?[$€£¥]? ?-?(\d+([.,'\s]\d{3})*([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?"
+is_number = re.compile(NUMBER + r"(\s?([%$€£¥)]|[cmk][mg]))?").fullmatch
+is_comment = re.compile(r"[#%@|]|//").match
+Row = tuple[int, list[str]]  # Its first line, counted from 1, and its cells.
+Grid = list[list[str]]
 
 
 class TableError(ValueError):
     """A file cannot be read for certain. The message says where, and what to change."""
 
 
-def records(lines: Iterable[str], separator: str, skip: int = 0) -> Iterator[Record]:
+def split_lines(content: str, skip: int = 0) -> Iterator[str]:
+    return (line[0] for line in islice(re.finditer(r".*\n|.+", content), skip, None))
+
+
+def split_rows(content: str, separator: str, skip: int = 0) -> Iterator[Row]:
     """The rows that are not blank."""
-    if separator == " ":
-        lines = (line.replace("\t", " ").strip() for line in lines)
-    reader = csv.reader(islice(lines, skip, None), delimiter=separator, skipinitialspace=True)
-    line = skip + 1
+    lines = (s.expandtabs().strip() if separator == " " else s for s in split_lines(content, skip))
+    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), skip + 1
     try:
         for cells in reader:
-            if any(cells := [cell.strip() for cell in cells]):
+            if any(cells := list(map(str.strip, cells))):
                 yield line, cells
             line = skip + reader.line_num + 1
     except csv.Error:
-        raise TableError(
-            f"line {line} opens a quote that is not closed, or has a cell of over "
-            "131,072 characters. Close the quote, or shorten the cell."
-        ) from None
+        raise TableError(f"line {line} opens a quote or has a huge cell. Correct it.") from None
 
 
-def is_number(cell: str) -> bool:
-    return NUMBER_LIKE.fullmatch(cell) is not None
-
-
-def usual_width(rows: list[Record]) -> int:
-    """The commonest number of cells in a row. Of equally common numbers, the largest."""
-    data = [cells for _, cells in rows if not COMMENT.match(cells[0])] or [c for _, c in rows]
-    widths = Counter(map(len, data))
+def usual_width(rows: list[Row]) -> int:
+    widths = Counter(len(row) for _, row in [r for r in rows if not is_comment(r[1][0])] or rows)
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
-def find_separator(lines: list[str]) -> str:
+def find_separator(content: str, skip: int) -> str:
     """The one that gives rows of equal width, and leaves the numbers whole."""
+    sample = "".join(islice(split_lines(content, skip), 300))
+    rest, decimals = re.subn(r'(?<![^\s";])-?\d+,\d+(?![^\s";])', "", sample)
+    handicaps = {" ": 0.3, ",": decimals > 0 and not re.search(r",\S", rest)}
 
     def merit(separator: str) -> float:
-        rows = list(islice(records(lines, separator), 60))
-        width = usual_width(rows)
+        width = usual_width(rows := list(islice(split_rows(sample, separator), 60)))
         fitting = [cells for _, cells in rows if len(cells) == width]
-        numbers = sum(is_number(c) and c[-1] != "," for cells in fitting for c in cells)
+        numbers = [c[-1] != "," and bool(is_number(c)) for cells in fitting for c in cells if c]
         # Any text has spaces, so they separate only where the rows agree.
-        if width < 2 or (separator == " " and len(fitting) < (0.6 if numbers else 1) * len(rows)):
+        least = (0.6 if any(numbers) or width > 2 else 1) * (separator == " ")
+        if width < 2 or len(fitting) < least * len(rows):
             return 0.01 * (separator == ",")
-        return (len(fitting) + numbers / width) / len(rows) - 0.3 * (separator == " ")
+        return len(fitting) / len(rows) * (1 + fmean(numbers)) - handicaps.get(separator, 0)
 
-    if declared := re.fullmatch(r'"?sep=(.)"?\W*', lines[0]):
-        return declared[1]
-    return max((s for s in SEPARATORS if s == "," or any(s in line for line in lines)), key=merit)
+    declared = re.match(r'"?sep=(.)', sample)
+    return declared[1] if declared else max((s for s in SEPARATORS if s in sample + ","), key=merit)
 
 
-def find_decimal(rows: list[Record], separator: str) -> str:
+def find_decimal(rows: list[Row], separator: str, ignored: list[int]) -> str:
     """The mark of most numbers that cannot be read as thousands, such as 5,1 but not 5,100."""
-    marks: Counter[str] = Counter()
-    doubtful = []
-    for line, cell in ((line, cell) for line, cells in rows for cell in cells):
-        if re.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", cell):
-            doubtful += [(line, cell)] * ("," in cell or separator == ";")
-        elif found := re.fullmatch(r"[-+−]?[\d.,'\s]*([.,])\d+([eE][-+]?\d+)?", cell):
-            repeats = cell.count(found[1]) > 1  # Only a thousands mark can.
-            marks[".,".replace(found[1], "") if repeats else found[1]] += is_number(cell)
-    if doubtful and not marks.total():
-        raise TableError(
-            "line {} has {!r}, which could have decimals or thousands. ".format(*doubtful[0])
-            + "Name the file's decimal mark with decimal='.' or decimal=','."
-        )
-    return "," if marks[","] > marks["."] else "."
-
-
-def numeric_columns(rows: list[Record], width: int, gaps: Collection[str]) -> list[int]:
-    columns = zip(*(cells for _, cells in rows if len(cells) == width), strict=True)
-    known = ([is_number(cell) for cell in column if cell not in gaps] for column in columns)
-    return [i for i, flags in enumerate(known) if 2 * sum(flags) > len(flags)]
+    cells = {c: line for line, row in rows[::-1] for i, c in enumerate(row) if i not in ignored}
+    unsure = [cell for cell in cells if re.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", cell)]
+    found = (re.sub("[^.,]", "", cell) for cell in filter(is_number, cells.keys() - unsure))
+    marks = [{",,": ".", "..": ","}.get(m[-2:], m[-1]) for m in found if m]  # Thousands repeat.
+    if not marks and (risky := [(cells[c], c) for c in unsure if "," in c or separator == ";"]):
+        problem = "line {} has {!r}, which could have decimals or thousands.".format(*min(risky))
+        raise TableError(f"{problem} Pass the file's decimal mark: decimal='.' or decimal=','.")
+    return max(".,", key=marks.count)
 
 
 def find_table(
-    rows: list[Record], gaps: Collection[str], header: bool | None, below_titles: bool
-) -> tuple[list[str] | None, list[Record]]:
-    """The header's cells, if there is one, and the data rows."""
-    width = usual_width(rows)
-    numeric = numeric_columns(rows[len(rows) // 2 :], width, gaps)
+    rows: list[Row], width: int, gaps: set[str], header: bool | None, may_have_titles: bool
+) -> tuple[list[str], list[Row], list[int]]:
+    """The names (none without a header), the data rows, and the positions of numeric columns."""
+    if not rows:
+        raise TableError("is empty. Check that it was saved completely.")
+    lower = zip(*(cells for _, cells in rows[len(rows) // 2 :] if len(cells) == width), strict=True)
+    flags = ([bool(is_number(cell)) for cell in column if cell not in gaps] for column in lower)
+    numeric = [i for i, column in enumerate(flags) if 2 * sum(column) > len(column)]
 
-    def words(cells: list[str]) -> list[str]:
-        """The words that a row has above numeric columns."""
-        above = [cells[i] for i in numeric] if len(cells) == width else []
-        return [cell for cell in above if cell not in gaps and not is_number(cell)]
+    def words(cells: list[str]) -> int:  # Above numeric columns.
+        return sum(not (cells[i] in gaps or is_number(cells[i])) for i in numeric if cells[i:])
 
     def is_title(cells: list[str], below: list[str]) -> bool:
-        filled = [cell for cell in cells if cell]
-        if len(words(below)) > len(numeric) / 2:  # The next row is plainly a header.
-            return len(cells) != width or 2 * len(filled) <= width or bool(COMMENT.match(cells[0]))
-        if COMMENT.match(cells[0]) and (len(cells) != width or len(below) != width):
-            return True
+        odd, sparse = len(cells) != width, 2 * sum(map(bool, cells)) <= width
+        if len(below) == width and 2 * words(below) > len(numeric):  # That is plainly a header.
+            return odd or sparse or bool(is_comment(cells[0]))
         if cells[0].isdigit() and cells[1:2] == [str(width - 1)] and words(cells):
-            return True  # A count line, as in "150,4,setosa,versicolor,virginica".
-        sparse = (
-            len(filled) <= width // 2 if len(cells) != width else filled == cells[:1] and width > 2
-        )
-        return sparse and not any(map(is_number, filled))
+            return not any(map(is_number, cells[2:]))  # A count line: "150,4,setosa,..."
+        note = (sparse if odd else width > 2 and not any(cells[1:])) and not is_number(cells[0])
+        return note or bool(is_comment(cells[0]) and (odd or len(below) != width))
 
-    maybe_data = 0
-    while not below_titles and len(rows) > 1 and is_title(rows[0][1], rows[1][1]):
-        (line, title), *rows = rows
-        maybe_data = line if len(title) == width and not any(title[1:]) else 0
-    (line, first), body = rows[0], rows[1:]
-    if body and len(first) != width and not any(map(is_number, first)):
-        if len(first) > width and not any(first[width:]):
-            first = first[:width]
-        elif len(first) == width - 1 and not any(cells[-1] for _, cells in body):
-            first = [*first, ""]
-        elif (
-            len(first) == width - 1
-            and [c[0] for _, c in body[:2]] == ["1", "2"]
-            and (not re.fullmatch(r"(?i).*(id|index|no\.?)", first[0]))
-        ):
-            first = ["", *first]  # R writes no name above its row numbers.
+    title: Row = (0, [])
+    while may_have_titles and len(rows) > 1 and is_title(rows[0][1], rows[1][1]):
+        title, *rows = rows
+    (line, first), body = rows[0], [cells for _, cells in rows[1:] if len(cells) == width]
+    if not any(first[width:]) and not any(any(cells[len(first) :]) for cells in body):
+        first = (first + [""] * width)[:width]  # Only trailing separators differ.
+    elif [row[0] for row in body[:2]] == ["1", "2"] and not re.match(r"(?i)\d|.*id$", first[0]):
+        first = [""] * (len(first) == width - 1) + first  # R's row numbers have no name.
     if len(first) != width:
-        raise ragged(line, first, width)
+        return [], rows, numeric  # It will be refused as a ragged row.
     if header is None:
-        header = is_header(line, first, body, numeric, words(first), gaps)
-    if maybe_data and not header:
+        header = is_header(first, body, gaps, words(first) if numeric else None)
+    if not header and len(title[1]) == width and not words(title[1]):
+        header, (line, first) = None, title
+    if header is None:
         raise TableError(
-            f"line {maybe_data} could be a title or a row with gaps. "
-            f"Pass skip={maybe_data} if it is a title, and skip={maybe_data - 1} if it is data."
+            f"line {line} ({', '.join(first)[:40]!r}) could be a title, a header or data. Delete a "
+            f"title or pass skip={line}. Otherwise pass skip={line - 1} and header=True or False."
         )
-    return (first, body) if header else (None, rows)
+    if header and not rows[1:]:
+        raise TableError("has a header but no rows. Check that it was saved completely.")
+    return first if header else [], rows[header:], numeric
 
 
-def is_header(
-    line: int,
-    first: list[str],
-    body: list[Record],
-    numeric: list[int],
-    words: list[str],
-    gaps: Collection[str],
-) -> bool:
-    below = [cells for _, cells in body if len(cells) == len(first) and cells != first]
-    columns = [[cells[i] for cells in below] for i in range(len(first))]
-    recurs = any(
-        cell in column and cell not in gaps for cell, column in zip(first, columns, strict=True)
-    )
-    numbers = [cell for cell in first if is_number(cell)]
-    if not numeric:  # All text: a name does not come again below, and a value does.
-        pairs = list(zip(first, columns, strict=True))
-        named = any(
-            cell not in column and 0 < 3 * len(set(column)) <= len(column) for cell, column in pairs
-        )
-        nameless = any(any(column) and not cell for cell, column in pairs[1:])
-        if named if recurs else nameless:
-            raise undecided(line)
-        return not recurs and bool(below or not numbers)
-    if not numbers:
-        return bool(words)
-    whole = [cell.lstrip("-").isdigit() for cells in below for cell in cells]
-    if len(first) > 2 and all(map(str.isdigit, first)) and 10 * sum(whole) < len(whole) > 10:
-        raise undecided(line)  # Whole numbers, such as wavelengths, above nothing but fractions.
-    # Columns may be named by counting (0, 1, 2, ...) or by year.
-    counting = all(map(str.isdigit, numbers)) and len(numbers) > 1
-    counting = counting and all(int(b) - int(a) == 1 for a, b in pairwise(numbers))
-    if (
-        counting
-        and (numbers[0] == "0" or 1900 < int(numbers[0]) < 2100)
-        and (
-            not recurs
-            or any(not cell.isdigit() for cells in below for cell in cells[: len(numbers)])
-        )
-    ):
-        return len(numbers) > 2 or not recurs
-    if words:
-        raise TableError(
-            f"line {line} mixes numbers with {words[0]!r} above numeric columns. Pass header=True "
-            f"if it names the columns or skip={line} if it is a title, or correct that cell."
-        )
-    return False
-
-
-def undecided(line: int) -> TableError:
-    return TableError(
-        f"line {line} may or may not name the columns. Pass header=True or header=False, "
-        f"or skip={line} if it is a title."
-    )
-
-
-def ragged(line: int, cells: list[str], width: int) -> TableError:
-    return TableError(
-        f"line {line} has {len(cells)} cell{'s' * (len(cells) > 1)} where the table has {width}: "
-        f"{cells[0][:40]!r}, ... "
-        "Complete it, put quotes around a cell that holds the separator, or delete it if it is a "
-        "note. skip= and footer= leave out lines above and below the table."
-    )
+def is_header(first: list[str], body: Grid, gaps: set[str], words: int | None) -> bool | None:
+    """None if it cannot be told. `words` counts those above numeric columns, if there are any."""
+    pairs = [(cell, [row[i] for row in body if row != first]) for i, cell in enumerate(first)]
+    recurs = any(cell in column and cell not in gaps for cell, column in pairs)
+    # R and pandas leave an empty cell above the row names.
+    corner = not first[0] and len({row[0] for row in body} - gaps) == len(body)
+    if words is None or not (numbers := list(filter(is_number, first))):
+        # A name does not come again below it, but one of a column's few values does.
+        named = any(c not in below and 0 < 3 * len({*below}) <= len(below) for c, below in pairs)
+        nameless = any(cell in gaps and any(below) for cell, below in pairs[corner:])
+        return True if words else None if (named if recurs else nameless) else not recurs
+    whole = [float(cell) for cell in numbers] if "".join(numbers).isdigit() else []
+    counting = {b - a for a, b in pairwise(whole)} == {1} and re.match(r"0|(19|20)..$", numbers[0])
+    if counting and not recurs:  # The columns are named 0, 1, 2, or by year.
+        return True
+    digits = [cell.lstrip("-").isdigit() for row in body for cell in row if cell]
+    above_fractions = len(whole) == len(first) > 2 and 10 * sum(digits) < len(digits) > 10
+    size_only = whole and not any(first[2:]) and len(digits) > 3 * len(body)  # As in "150,4,,,".
+    doubts = words, corner, counting and whole[2:], above_fractions, size_only
+    return None if any(doubts) else False

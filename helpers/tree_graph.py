@@ -43,7 +43,7 @@ def tree_graph(
         if max_depth is not None and node["depth"] > max_depth:
             break
         label, right, size = verdict(model, at)
-        lines = ["class " * is_number(label) + label, f"{right:,} of {size:,}"]
+        lines = [f"class {label}" if is_number(label) else label, f"{right:,} of {size:,}"]
         splits = node["left"] and node["depth"] != max_depth
         if splits:
             lines = [f"{conditions(model, at)[0]} {unit}".strip() + "?", ": ".join(lines)]

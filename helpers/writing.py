@@ -12,11 +12,12 @@ from pathlib import Path
 import pandas as pd
 
 from .checks import Labels, as_labels
-from .layout import TableError
-from .reading import files_read, read_table
+from .layout import find_separator, split_rows
+from .reading import files_read
 
 # Builds and tests name a folder here. Predictions wait in it until every notebook has run.
 STAGING_VARIABLE = "COURSE_REPORT_STAGING"
+_written: set[Path] = set()  # Reading these back does not make them inputs.
 
 
 def replace_files(contents: Mapping[Path, bytes]) -> None:
@@ -67,22 +68,15 @@ def as_inert(label: object) -> str:
     return f"'{text}" if re.match(r"\s*[-+=@]|[\t\r]", text) and not harmless else text
 
 
-def require_replaceable(path: Path, column: str) -> None:
-    """Refuse a file that looks like an input rather than like earlier predictions."""
-    if not path.is_file() or not path.stat().st_size:
-        return
-    was_read = path in files_read
-    try:
-        names = list(read_table(path, header=True, text=[as_inert(column)]))
-    except TableError as error:
-        names = [""] if "no rows" in str(error) else []
-    if not was_read:
-        files_read.discard(path)
-    if names != [as_inert(column)] and (was_read or len(names) != 1):
-        raise ValueError(
-            f"{path.name} holds other data than predictions, so it was left alone. "
-            "Choose another name for the predictions."
-        )
+def holds_predictions(path: Path, column: str) -> bool:
+    """Whether a file begins like one that `write_predictions` wrote: UTF-8 text in one column."""
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        head = file.read(50_000)
+    separator = find_separator(head, 0)
+    if separator == " " and head.startswith(f"{column}\n"):
+        separator = ","  # The spaces are inside the labels.
+    readable = not re.search("[\0\ufffd]", head)
+    return readable and all(len(cells) == 1 for _, cells in split_rows(head, separator))
 
 
 def write_predictions(labels: Labels, path: str | Path, column: str = "Income") -> Path:
@@ -99,10 +93,16 @@ def write_predictions(labels: Labels, path: str | Path, column: str = "Income") 
         index=False, lineterminator="\n", quoting=csv.QUOTE_ALL if risky else csv.QUOTE_MINIMAL
     )
     path = Path(path).expanduser().resolve()
-    require_replaceable(path, column)
+    is_input = path in files_read - _written
+    if path.is_file() and (is_input or not holds_predictions(path, as_inert(column))):
+        raise ValueError(
+            f"{path.name} was read as an input or holds other data than predictions, so it was "
+            "left alone. Choose another name for the predictions."
+        )
     if staging := os.environ.get(STAGING_VARIABLE):
         note = Path(staging, hashlib.sha256(bytes(path)).hexdigest()[:16] + ".destination")
         note.write_text(str(path), encoding="utf-8")
         path = note.with_suffix(".csv")
     replace_files({path: text.encode("utf-8" if text.isascii() else "utf-8-sig")})
+    _written.add(path)
     return path

@@ -31,6 +31,9 @@ FORMS = {
     "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ","),
     "padded tabs and decimal commas": CLEAN.replace(",", "  \t ").replace(".", ","),
     "spaces": 'size count kind\n 1.5   2 None\n2.25   ? "b c"\n 3.5  40 None\n',
+    "spaces and decimal commas": 'size count kind\n1,5 2 None\n2,25 ? "b c"\n3,5 40 None\n',
+    "tabs, a title and empty columns": "A title here\n"
+    + CLEAN.replace(",", "\t").replace("\n", "\t\t\t\n"),
     "padding": CLEAN.replace(",", " , "),
     "quoted decimal commas": 'size,count,kind\n"1,5",2,None\n"2,25",,"b c"\n"3,5",40,None',
     "whole lines quoted": "".join(f'"{line}"\n' for line in CLEAN.splitlines()),
@@ -68,6 +71,15 @@ def test_no_header(read, above):
         ("0,1,2,kind\n1.5,2.5,3,a\n2.5,3.5,4,b\n", ["0", "1", "2", "kind"], 2),
         ("place,2019,2020\na,5,6\nb,7,9\n", ["place", "2019", "2020"], 2),
         ('"x" "y"\n"1" 2.5 3\n"2" 4.5 5\n', ["Unnamed: 0", "x", "y"], 2),
+        (
+            '"","sex","fate"\n"1","man","lost"\n"2","man","saved"\n',
+            ["Unnamed: 0", "sex", "fate"],
+            2,
+        ),
+        (",0,1\n0,1.5,2.5\n1,3.5,4.5\n", ["Unnamed: 0", "0", "1"], 2),
+        ("Landings\nsign wind use\npp head auto\nnn head auto\n", ["sign", "wind", "use"], 2),
+        ("9 woman 13 6,31\n12 man 12 5,47\n", [0, 1, 2, 3], 2),
+        ("day,count\nDay 1,25\nDay 2,30\n", ["day", "count"], 2),
         ("colour,n\n#ff0000,1\n#00ff00,2\n", ["colour", "n"], 2),
         ("#,x,y\n1,2.5,a\n2,3.5,b\n", ["#", "x", "y"], 2),
         ('a,b\n1,"two\nlines"\n2,x\n', ["a", "b"], 2),
@@ -87,12 +99,26 @@ def test_headers_and_rows(read, content, columns, rows):
     [
         ("Zürich", "utf-8"),
         ("Nië Nônâ-Maçnéü", "utf-8"),
+        ("≤50K", "utf-8"),
         ("café", "cp1252"),
         ("是否购买", "gb18030"),
     ],
 )
 def test_encodings(read, word, encoding):
     assert read(f"n,word\n1,{word}\n2,plain\n".encode(encoding))["word"][0] == word
+
+
+def test_the_summary_shows_how_letters_beyond_ascii_were_read(read):
+    assert "cp1252 as in 'é'" in read("n,word\n1,café\n".encode("cp1252")).attrs["read"]
+
+
+def test_millions_settle_the_decimal_mark(read):
+    assert read("a;b\n1.200.000;x\n1.500;y\n")["a"].tolist() == [1_200_000, 1500]
+
+
+def test_late_words_leave_early_codes_whole(read):
+    codes = ["007"] * 600_000 + ["a" * n for n in range(1, 13)]
+    assert read("code,n\n" + ",1\n".join(codes) + ",1\n")["code"].tolist() == codes
 
 
 @pytest.mark.parametrize(
@@ -108,8 +134,8 @@ def test_a_few_levels_with_digits_stay_text(read):
 
 REFUSALS = {
     "stray word": (LONG + "oops,3,a\n1,2,b\n", "line 2002 has 'oops' in the numeric column 'size'"),
-    "stray word in the first row": ("1.5,oops,a\n" + BODY * 3, "line 1 mixes numbers with 'oops'"),
-    "short row": (LONG + "1,2\n1,2,b\n", "line 2002 has 2 cells where the table has 3"),
+    "stray word in the first row": ("1.5,oops,a\n" + BODY * 3, "line 1 .*oops.* could be a title"),
+    "short row": (LONG + "1,2\n1,2,b\n", "line 2002 has 2 cells, not 3"),
     "long row": (LONG + "\n1,2,a,b\n", "line 2003 has 4 cells"),
     "short first row": ("1,2\n" + BODY, "line 1 has 2 cells"),
     "short header": ("size,count\n" + BODY, "line 1 has 2 cells"),
@@ -119,26 +145,38 @@ REFUSALS = {
     "units row": ("size,count,kind\ncm,pieces,\n" + BODY * 2, "line 2 has 'cm'"),
     "units in cells": ("size,kind\n5 cm,a\n6 cm,b\n", "line 2 has '5 cm'"),
     "repeated header": (CLEAN + CLEAN, "line 5 repeats the header"),
+    "repeated header over text": ("a,b\nx,y\nx,z\na,b\nw,y\n", "line 4 repeats the header"),
+    "numbers as names beside row names": (
+        ",1940,1945\nfood,2.5,4.5\nhome,1.5,2\n",
+        "line 1 .* could be",
+    ),
+    "padded count line": ("3,3,,\n" + "1.5,2.5,3.5,a\n" * 3, "line 1 .* could be"),
     "repeated name": ("a,a\n1,2\n", "several columns named 'a'"),
     "thousands or decimals": ("a;b\n1,200;x\n", "line 2 has '1,200'.*decimal="),
     "thousands or decimals, with points": ("a;b\n1.200;x\n", "line 2 has '1.200'.*decimal="),
     "mixed decimal marks": ("a;b\n1,5;x\n2,5;x\n2.5;y\n", "line 4 has '2.5'"),
     "open quote": (LONG + '1,2,"a\n1,2,b\n', "line 2002 opens a quote"),
     "two stray quotes": (LONG + '1,2,"a\n1,2,b"\n', "line 2002 has a quote"),
-    "numbers as names": ("400,450,500\n" + "0.1,0.2,0.3\n" * 5, "may or may not"),
+    "numbers as names": (
+        "400,450,500\n" + "0.1,0.2,0.3\n" * 5,
+        "could be a title, a header or data",
+    ),
     "ditto marks": ('a,b,c\nRome,1,a\n",2,b\n",3,a\nOslo,4,b\n', "line 3 has a quote"),
     "a name that is also a value": (
         "fever,result\n" + "fever,ill\nnone,well\n" * 4,
-        "may or may not",
+        "could be a title, a header or data",
     ),
-    "a title over text": ("Survey,March,\nx,y,z\n" + "a,b,c\n" * 4, "may or may not"),
-    "a title or a sparse row": ("a,,\n" + "b,1,2\n" * 4, "could be a title or a row"),
+    "a title over text": (
+        "Survey,March,\nx,y,z\n" + "a,b,c\n" * 4,
+        "could be a title, a header or data",
+    ),
+    "a title or a sparse row": ("a,,\n" + "b,1,2\n" * 4, "line 1 .* could be a title"),
     "words as units": ("w,n\n" + "".join(f"{i}.5 lbs,1\n" for i in range(9)), "'0.5 lbs'"),
     "dashes for gaps": ("w,n\n" + "0,1\n1,1\n-,1\n" * 5, "line 4 has '-'"),
     "empty": ("", "is empty"),
     "blank": (" \n\n", "is empty"),
     "header only": ("a,b,c\n", "no rows"),
-    "binary": (bytes(range(256)) * 4, "not a text file"),
+    "binary": (bytes(range(256)) * 4, "not a workbook or readable text"),
     "broken workbook": (b"PK\x03\x04" + bytes(50), "not a workbook"),
 }
 
@@ -169,10 +207,10 @@ def test_keywords_override_every_guess(read):
     )
 
 
-@pytest.mark.parametrize("limit", ["MOST_BYTES", "MOST_ROWS", "MOST_COLUMNS"])
+@pytest.mark.parametrize("limit", ["bytes", "lines", "columns"])
 def test_limits(read, monkeypatch, limit):
-    monkeypatch.setattr(reading, limit, 2)
-    with pytest.raises(TableError, match="the limit is 2"):
+    monkeypatch.setitem(reading.LIMITS, limit, 2)
+    with pytest.raises(TableError, match=f"{limit}, and the limit is 2"):
         read(CLEAN)
 
 

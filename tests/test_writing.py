@@ -34,7 +34,27 @@ def test_no_label_becomes_a_formula(tmp_path):
     assert '"a;=1"' in path.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize(("content", "was_read"), [("a,b\n1,2\n", False), ("a\n1\n2\n", True)])
+@pytest.mark.parametrize(
+    "labels", [["very good", "so so"], ["a,b", "c;d"], ["是", "否"], [1.5, 2.5]]
+)
+def test_earlier_predictions_are_replaced_even_after_a_look_at_them(tmp_path, labels):
+    path = write_predictions(labels, tmp_path / "p.csv", "wine quality")
+    read_table(path, separator=",", header=True)
+    write_predictions(labels, path, "wine quality")
+    assert pd.read_csv(path)["wine quality"].tolist() == labels
+
+
+@pytest.mark.parametrize(
+    ("content", "was_read"),
+    [
+        ("a,b\n1,2\n", False),
+        ("Income\na;b\n1;2\n", False),
+        ("a b\n1 2\n", False),
+        ("PK\x03\x04\0\0", False),
+        ("a\n1\n2\n", True),
+        ("Income\n1\n0\n", True),
+    ],
+)
 def test_an_input_is_never_overwritten(tmp_path, content, was_read):
     path = tmp_path / "input.csv"
     path.write_text(content, encoding="utf-8")
