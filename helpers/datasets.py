@@ -94,6 +94,15 @@ def name_by_position(
     return table.set_axis(names, axis="columns")
 
 
+def require_kind(column: pd.Series, numeric: bool) -> None:
+    if is_text(column) == numeric:
+        needed = "numbers" if numeric else "category names, not codes"
+        raise TableError(
+            f"has {listed(column.dropna()[:1])} in the column {column.name!r}, which needs "
+            f"{needed}. Use the original file."
+        )
+
+
 def canonical(
     table: pd.DataFrame,
     synonyms: Mapping[str, str],
@@ -112,6 +121,9 @@ def canonical(
         if len(matches) > 1 and name != label:
             raise TableError(f"has {listed(matches)}, which all mean {name!r}. Keep one.")
         found |= {name: matches[0]} if matches else {}
+    for name in features:
+        if name in found and table[found[name]].count():
+            require_kind(table[found[name]], numeric=name in numbers)
     spare = [c for c in table if c not in found.values() and not is_row_name(table[c])]
     if absent := [name for name in features if name not in found and name != "fnlwgt"]:
         others = f" Its other columns are {listed(spare)}." if spare else ""
@@ -125,12 +137,6 @@ def canonical(
         found[label] = likely[0]
     result = pd.DataFrame({name: table[source] for name, source in found.items()})
     for name in result.columns.drop(label, errors="ignore"):
-        if is_text(result[name]) == (name in numbers) and result[name].count():
-            needed = "numbers" if name in numbers else "category names, not codes"
-            value = listed(result[name].dropna()[:1])
-            raise TableError(
-                f"has {value} in the column {name!r}, which needs {needed}. Use the original file."
-            )
         if name in numbers and re.search(r"(?i)mm\W*$", str(found[name])):
             result[name] /= 10
         elif is_text(result[name]):

@@ -93,6 +93,7 @@ def test_copies_of_iris(saved, table, options):
         (ADULT.drop(columns="income"), "lacks the column 'income'"),
         (ADULT.assign(gender=ADULT["sex"]), "all mean 'sex'"),
         (ADULT.assign(race=1), "category names, not codes"),
+        (ADULT.assign(race=1).drop(columns="education"), "category names, not codes"),
         (ADULT.assign(income="rich"), "has the label 'rich'"),
         (ADULT.assign(income=">50K"), "of every class"),
         (ADULT[:199], "has 199 rows"),
