@@ -11,7 +11,9 @@ import pandas as pd
 
 from .layout import TableError, is_number, split_rows
 
-TOTAL = r"(?i)((grand |sub)?totals?|sum|mean|average|summe|合计|总计|平均值?)[:：]?"
+TOTAL = (
+    r"(?i)(((grand |sub)?totals?|sum(me)?|mean|average|gesamt\w*|[合总]计|平均值?)\W*|source:.*)"
+)
 
 
 class Body(NamedTuple):
@@ -21,7 +23,7 @@ class Body(NamedTuple):
     width: int
 
     def refusal(self, row: Any, problem: str) -> TableError:
-        line, _ = next(islice(split_rows(self.content, self.separator, self.skip), row, None))
+        line, _ = max(islice(split_rows(self.content, self.separator, self.skip), row + 1))
         return TableError(f"line {line} {problem}")
 
 
@@ -76,7 +78,7 @@ def tidy(column: pd.Series, decimal: str | None, gaps: set[str], body: Body) -> 
                 np.argmax(codes == strays.index[0]),
                 f"has {strays.iloc[0]!r} in the numeric column {column.name!r}. Make it a plain "
                 f"number, or delete a line of units, names or notes. Or {as_text} if the column "
-                f"is text, or gaps=[{strays.iloc[0]!r}] if that marks a gap.",
+                f"is text, or gaps={sorted({*gaps, strays.iloc[0]})} if that marks a gap.",
             )
         words = words if len(strays) else numbers
     return pd.Series(words.array.take(codes, allow_fill=True), copy=False)
@@ -97,9 +99,16 @@ def require_plain(table: pd.DataFrame, body: Body, check_footer: bool) -> None:
     matches = (column.isin([name]) for name, column in table.items() if column.dtype.kind == "O")
     if np.any(again := sum(matches) > max(1, table.shape[1] / 2)):
         raise body.refusal(np.argmax(again), "repeats the header. Delete it, or pass header=False.")
-    last = table.iloc[-1].dropna()
-    if check_footer and len(table) > 1 and len(last) and isinstance(word := last.iloc[0], str):
+    if check_footer and len(table) > 1 and is_footer(table):
+        advice = "Delete it, or pass footer=1. If it is data, pass footer=0."
+        raise body.refusal(len(table) - 1, f"looks like a footer or a total. {advice}")
+
+
+def is_footer(table: pd.DataFrame) -> bool:
+    """Whether the last row is a note, is named like a total, or holds the columns' sums."""
+    last, above = table.iloc[-1].dropna(), table.iloc[:-1]
+    if len(last) and isinstance(word := last.iloc[0], str):
         note = re.fullmatch(TOTAL, word.strip()) or len(last) == 1 < table.shape[1] - 1
-        if note and table[last.index[0]].eq(word).sum() == 1:
-            advice = "Delete it, or pass footer=1. If it is data, pass footer=0."
-            raise body.refusal(len(table) - 1, f"({word[:40]!r}) looks like a footer. {advice}")
+        return bool(note) and not above[last.index[0]].isin([word]).any()
+    sums = above[last.index].sum(numeric_only=True)
+    return len(above) > 2 and len(sums) == len(last) and sums.any() and np.allclose(sums, [*last])

@@ -60,7 +60,7 @@ def name_key(name: Any) -> str:
 
 
 def label_key(label: Any) -> str:
-    return re.sub(r"^iris[-_.]?|['\"]", "", loosely(label))
+    return re.sub(r"^iris[-_.]?|^i\.|['\"]", "", loosely(label))
 
 
 def is_row_name(column: pd.Series) -> bool:
@@ -111,7 +111,8 @@ def canonical(
 ) -> pd.DataFrame:
     """The columns in `synonyms`, of which the last is the label. It and fnlwgt may be absent."""
     *features, label = synonyms
-    if table.columns.dtype.kind == "i" or list(table)[:3] == ["0", "1", "2"]:
+    # pandas and R number the columns that have no names: 0, 1, 2 or V1, V2, V3.
+    if all(re.fullmatch(r"(v|x|unnamed)?\d+", name_key(name)) for name in table.columns[:3]):
         table = name_by_position(table, list(synonyms), spellings)
     found: dict[str, Any] = {}
     for name, others in synonyms.items():

@@ -12,6 +12,7 @@ SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "spa
 NUMBER = r"['(]?[-+−]?[$€£¥]? ?-?(\d+([.,'\s]\d{3})*([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?"
 is_number = re.compile(NUMBER + r"(\s?([%$€£¥)]|[cmk][mg]))?").fullmatch
 is_comment = re.compile(r"[#%@|]|//").match
+ID = r"(?i)\d|.*(id|index|no\.?)$"
 Row = tuple[int, list[str]]  # Its first line, counted from 1, and its cells.
 Grid = list[list[str]]
 
@@ -79,7 +80,7 @@ def find_table(
 ) -> tuple[list[str], list[Row], list[int]]:
     """The names (none without a header), the data rows, and the positions of numeric columns."""
     if not rows:
-        raise TableError("is empty. Check that it was saved completely.")
+        raise TableError("is empty. Check that it was saved whole, and any skip= or footer=.")
     lower = zip(*(cells for _, cells in rows[len(rows) // 2 :] if len(cells) == width), strict=True)
     flags = ([bool(is_number(cell)) for cell in column if cell not in gaps] for column in lower)
     numeric = [i for i, column in enumerate(flags) if 2 * sum(column) > len(column)]
@@ -102,13 +103,15 @@ def find_table(
     (line, first), body = rows[0], [cells for _, cells in rows[1:] if len(cells) == width]
     if not any(first[width:]) and not any(any(cells[len(first) :]) for cells in body):
         first = (first + [""] * width)[:width]  # Only trailing separators differ.
-    elif [row[0] for row in body[:2]] == ["1", "2"] and not re.match(r"(?i)\d|.*id$", first[0]):
+    elif [row[0] for row in body[:2]] == ["1", "2"] and not re.match(ID, first[0]):
         first = [""] * (len(first) == width - 1) + first  # R's row numbers have no name.
     if len(first) != width:
         return [], rows, numeric  # It will be refused as a ragged row.
-    if header is None:
-        header = is_header(first, body, gaps, words(first) if numeric else None)
-    if not header and len(title[1]) == width and not words(title[1]):
+    guess = is_header(first, body, gaps, words(first) if numeric else None)
+    header, count = guess if header is None else header, len(title[1])
+    # Above plain data, the last title may have been a row with gaps or an incomplete header.
+    alike = not words(title[1]) if count == width else count == width - 1 > 0
+    if guess is False and count and (header or (alike and not is_comment(title[1][0]))):
         header, (line, first) = None, title
     if header is None:
         raise TableError(
@@ -133,10 +136,11 @@ def is_header(first: list[str], body: Grid, gaps: set[str], words: int | None) -
         return True if words else None if (named if recurs else nameless) else not recurs
     whole = [float(cell) for cell in numbers] if "".join(numbers).isdigit() else []
     counting = {b - a for a, b in pairwise(whole)} == {1} and re.match(r"0|(19|20)..$", numbers[0])
-    if counting and not recurs:  # The columns are named 0, 1, 2, or by year.
-        return True
-    digits = [cell.lstrip("-").isdigit() for row in body for cell in row if cell]
+    digits = [cell.lstrip("-").isdigit() for row in body for cell in row if is_number(cell)]
+    if counting and not recurs and (whole[0] or corner or not all(digits)):
+        return True  # The columns are named 0, 1, 2, or by year.
     above_fractions = len(whole) == len(first) > 2 and 10 * sum(digits) < len(digits) > 10
-    size_only = whole and not any(first[2:]) and len(digits) > 3 * len(body)  # As in "150,4,,,".
-    doubts = words, corner, counting and whole[2:], above_fractions, size_only
+    # A count line, as in "150,4,,,".
+    size_only = whole and not any(first[2:]) and (digits[2 * len(body) :] or whole[0] == len(body))
+    doubts = words, corner, counting and (whole[2:] or not recurs), above_fractions, size_only
     return None if any(doubts) else False

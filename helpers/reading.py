@@ -18,8 +18,9 @@ from .layout import TableError
 GAPS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>", "NULL", "null")
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 ONE_CELL = r'("(?=.*[,;\t])([^"]|"")*")?\n?'  # A whole row that a spreadsheet saved as one cell.
+WORD = re.compile(r"(?i)(?!true|false|inf|nan)[^\W\d]").match
 LIMITS = {"bytes": 1_000_000_000, "lines": 5_000_000, "columns": 5_000}
-NOT_TEXT = 'is not a workbook or readable text. Save it as "CSV UTF-8", or pass its encoding=.'
+NOT_TEXT = 'is not a workbook or readable text. Save it as "CSV UTF-8", or correct encoding=.'
 files_read: set[Path] = set()  # So that predictions never replace an input.
 
 
@@ -61,8 +62,11 @@ def read_table(
         labels = [name or f"Unnamed: {i}" for i, name in enumerate(names)] or range(width)
         kept = [i for i in range(width) if labels[i] in text]
         decimal = decimal or layout.find_decimal(rows, sep, kept)
-        wordy = {i: "category" for i in range(width) if i in kept or i not in numeric}  # For speed.
-        table, blank = cells.parse(body, decimal=decimal, dtype=wordy, na_values=gaps)
+        types = {i: "str" for i in range(width) if i in kept or i not in numeric}
+        # Categories are faster, but pandas turns them into numbers unless one is a word.
+        words = {i for _, row in rows[:20] for i, c in enumerate(row) if c not in gaps and WORD(c)}
+        types |= dict.fromkeys(words & {*types}, "category")
+        table, blank = cells.parse(body, decimal=decimal, dtype=types, na_values=gaps)
         used = [i for i in table if (names and names[i]) or table[i].count()]
         table = table.set_axis(labels, axis="columns").iloc[:, used]
         cells.require_plain(table, body, check_footer=footer is None)
@@ -114,6 +118,7 @@ def sheet_as_csv(data: bytes, sheet: str | int | None) -> tuple[str, str]:
     # Beside a table, a sheet with one column or one row holds notes.
     names = [n for n in names if shapes[n] > 1] or [n for n in names if shapes[n]] or names[:1]
     if len(names) != 1:
-        raise TableError(f"has the sheets {listed(names or book)}. Choose one with sheet=.")
-    content = book[names[0]].to_csv(header=False, index=False, lineterminator="\n")
-    return content, f"sheet {names[0]}"
+        raise TableError(f"has the sheets {listed(names or book)}. Pass one of these as sheet=.")
+    # A fourth decimal keeps the number 1.234 from being taken for thousands.
+    grid = book[names[0]].map(lambda v: f"{v}0" if type(v) is float and str(v)[-4:-3] == "." else v)
+    return grid.to_csv(header=False, index=False, lineterminator="\n"), f"sheet {names[0]}"

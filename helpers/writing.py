@@ -93,6 +93,8 @@ def write_predictions(labels: Labels, path: str | Path, column: str = "Income") 
         index=False, lineterminator="\n", quoting=csv.QUOTE_ALL if risky else csv.QUOTE_MINIMAL
     )
     path = Path(path).expanduser().resolve()
+    if path.suffix.lower() in (".xlsx", ".xls"):
+        raise ValueError(f"Predictions are written as CSV. Name the file {path.stem}.csv instead.")
     is_input = path in files_read - _written
     if path.is_file() and (is_input or not holds_predictions(path, as_inert(column))):
         raise ValueError(

@@ -74,6 +74,9 @@ def test_adult_with_fourteen_columns(saved, absent, header):
         (relabelled(IRIS, lambda name: float(CODES[name])), {}),
         (relabelled(IRIS, lambda name: CODES[name] + 1), {"header": False}),
         (IRIS.iloc[:, [4, 0, 1, 2, 3]], {"header": False}),
+        (IRIS.set_axis(["V1", "V2", "V3", "V4", "V5"], axis=1), {}),
+        (IRIS.set_axis(range(5), axis=1), {"index": True}),
+        (relabelled(IRIS, lambda name: f"I. {name}"), {}),
         (
             IRIS.assign(**{"sepal width": IRIS["sepal width"] * 10}).rename(
                 columns={"sepal width": "sepal_width_mm"}

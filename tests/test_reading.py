@@ -1,4 +1,6 @@
+import ast
 import csv
+import re
 
 import numpy as np
 import pandas as pd
@@ -112,6 +114,32 @@ def test_the_summary_shows_how_letters_beyond_ascii_were_read(read):
     assert "cp1252 as in 'é'" in read("n,word\n1,café\n".encode("cp1252")).attrs["read"]
 
 
+@pytest.mark.parametrize("codes", [["01234", "00501"], ["1.10", "1.1"], ["TRUE", "false"]])
+def test_text_stays_as_it_was_typed(read, codes):
+    content = "code,n\n{},1\n{},2\n".format(*codes)
+    assert read(content, text=["code"])["code"].tolist() == codes
+
+
+def test_the_advice_on_gaps_works(read):
+    content = "a,b\n1,x\n-,?\nNA,y\n4,y\n"
+    with pytest.raises(TableError) as refusal:
+        read(content)
+    gaps = ast.literal_eval(re.search(r"gaps=(\[.*\])", str(refusal.value))[1])
+    assert read(content, gaps=gaps).isna().sum().tolist() == [2, 1]
+
+
+def test_a_promised_header_is_not_taken_from_the_data(read):
+    with pytest.raises(TableError, match=r"line 1 .* could be a title"):
+        read("# a b\n1.5 2.5\n3.5 4.5\n", header=True)
+
+
+def test_a_workbooks_numbers_are_never_thousands(tmp_path):
+    pd.DataFrame({"a": [1.234, 2.345], "b": ["1,5", "2,5"]}).to_excel(tmp_path / "b.xlsx")
+    with pytest.raises(TableError, match="in the numeric column"):
+        read_table(tmp_path / "b.xlsx")
+    assert read_table(tmp_path / "b.xlsx", text=["b"])["a"].tolist() == [1.234, 2.345]
+
+
 def test_millions_settle_the_decimal_mark(read):
     assert read("a;b\n1.200.000;x\n1.500;y\n")["a"].tolist() == [1_200_000, 1500]
 
@@ -140,8 +168,14 @@ REFUSALS = {
     "short first row": ("1,2\n" + BODY, "line 1 has 2 cells"),
     "short header": ("size,count\n" + BODY, "line 1 has 2 cells"),
     "footer": (CLEAN + "Source: a survey\n", "line 5 has 1 cell"),
-    "padded footer": (CLEAN + "Give feedback,,\n", "line 5 .* looks like a footer"),
-    "total": ("kind,n\na,1\nb,2\nTotal,3\n", "line 4 .* looks like a footer"),
+    "padded footer": (CLEAN + "Give feedback,,\n", "line 5 looks like a footer"),
+    "total": ("kind,n\na,1\nb,2\nTotal,3\n", "line 4 looks like a footer"),
+    "sums": ("a,b\n1,2\n3,4\n5,6\n9,12\n", "line 5 looks like a footer"),
+    "one sum": ("a,b\nx,2\ny,4\nx,6\n,12\n", "line 5 looks like a footer"),
+    "a source below text": ("a,b\nx,u\ny,v\nSource: UCI,\n", "line 4 looks like a footer"),
+    "a short header or a title": ("price\n1,5\n2,5\n3,25\n", "line 1 .*price.* could be"),
+    "counting or data": ("0,1\n1,3\n2,5\n", "line 1 .* could be"),
+    "count line over two columns": ("3 2\n1.5 2.5\n3.5 4.5\n5.5 6.5\n", "line 1 .* could be"),
     "units row": ("size,count,kind\ncm,pieces,\n" + BODY * 2, "line 2 has 'cm'"),
     "units in cells": ("size,kind\n5 cm,a\n6 cm,b\n", "line 2 has '5 cm'"),
     "repeated header": (CLEAN + CLEAN, "line 5 repeats the header"),

@@ -22,6 +22,11 @@ def test_non_ascii_gets_the_mark_that_excel_needs(tmp_path):
     )
 
 
+def test_csv_is_not_passed_off_as_a_workbook(tmp_path):
+    with pytest.raises(ValueError, match=r"Name the file p\.csv"):
+        write_predictions([1], tmp_path / "p.xlsx")
+
+
 def test_no_label_becomes_a_formula(tmp_path):
     safe, risky = (
         ["-1", "+", "-", "+1.5", "<=50K", "a;=1"],
