@@ -93,7 +93,9 @@ def as_numbers(words: pd.Series, decimal: str) -> pd.Series:
 
 
 def require_plain(table: pd.DataFrame, body: Body, check_footer: bool) -> None:
-    """Refuse a repeated name, a repeated header and a footer."""
+    """Refuse a table of gaps, a repeated name, a repeated header and a footer."""
+    if table.empty:
+        raise TableError("holds nothing but gaps. Check that it is the right file.")
     if twice := table.columns[table.columns.duplicated()].tolist():
         raise TableError(f"has several columns named {twice[0]!r}. Rename all but one.")
     matches = (column.isin([name]) for name, column in table.items() if column.dtype.kind == "O")

@@ -12,7 +12,7 @@ SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "spa
 NUMBER = r"['(]?[-+−]?[$€£¥]? ?-?(\d+([.,'\s]\d{3})*([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?"
 is_number = re.compile(NUMBER + r"(\s?([%$€£¥)]|[cmk][mg]))?").fullmatch
 is_comment = re.compile(r"[#%@|]|//").match
-ID = r"(?i)\d|.*(id|index|no\.?)$"
+names_ids = re.compile(r"(?i)\d|.*(id|index|no\.?)$").match
 Row = tuple[int, list[str]]  # Its first line, counted from 1, and its cells.
 Grid = list[list[str]]
 
@@ -103,7 +103,7 @@ def find_table(
     (line, first), body = rows[0], [cells for _, cells in rows[1:] if len(cells) == width]
     if not any(first[width:]) and not any(any(cells[len(first) :]) for cells in body):
         first = (first + [""] * width)[:width]  # Only trailing separators differ.
-    elif [row[0] for row in body[:2]] == ["1", "2"] and not re.match(ID, first[0]):
+    elif [row[0] for row in body[:2]] == ["1", "2"] and not names_ids(first[0]):
         first = [""] * (len(first) == width - 1) + first  # R's row numbers have no name.
     if len(first) != width:
         return [], rows, numeric  # It will be refused as a ragged row.

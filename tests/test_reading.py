@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from helpers import TableError, read_table, reading
@@ -293,3 +293,24 @@ def test_round_trip(
     path = tmp_path_factory.getbasetemp() / "round-trip.csv"
     path.write_text(title + text, encoding=encoding, newline=line_end)
     pd.testing.assert_frame_equal(read_table(path), table)
+
+
+scraps = st.sampled_from(
+    ["1", "0", "1.5", "1,200", "a", "b c", "?", "", " ", '"', '""', "#", "Total"]
+)
+
+
+@given(
+    rows=st.lists(st.lists(scraps, max_size=3), max_size=6),
+    separator=st.sampled_from(",;\t "),
+    header=st.sampled_from([None, True, False]),
+)
+@example(rows=[["-"], ["b c"], [" "], ['"'], ['"']], separator=",", header=None)
+@example(rows=[["?"]], separator=",", header=False)
+def test_any_text_gives_a_table_or_a_refusal(tmp_path_factory, rows, separator, header):
+    path = tmp_path_factory.getbasetemp() / "scraps.csv"
+    path.write_text("\n".join(map(separator.join, rows)), encoding="utf-8")
+    try:
+        assert read_table(path, header=header).size > 0
+    except TableError as error:
+        assert str(error).startswith("scraps.csv: ")
