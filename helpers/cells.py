@@ -41,8 +41,12 @@ def parse(body: Body, **options: Any) -> tuple[pd.DataFrame, int]:
             table = pd.read_csv(io.BytesIO(lines.encode()), low_memory=False, **options)
     except pd.errors.ParserError:
         table = pd.DataFrame()
-    # pandas pads a short row with gaps in silence, so only then is it worth counting cells.
-    if table.shape[1] != width or table[width - 1].hasnans:
+    # pandas pads a short row with gaps in silence. Without quotes, the separators would show it.
+    countable = separator != " " and '"' not in lines
+    if table.shape[1] != width or (
+        table[width - 1].hasnans
+        and not (countable and lines.count(separator) == len(table) * (width - 1))
+    ):
         for line, cells in split_rows(content, separator, skip):
             if len(cells) != width:
                 raise TableError(
@@ -64,7 +68,7 @@ def tidy(column: pd.Series, decimal: str | None, gaps: set[str], body: Body) -> 
         problem = f"has a quote that swallows rows. Remove it, or {as_text} if that is meant."
         raise body.refusal(column.isin(spans).argmax(), problem)
     words = pd.Series([None if word.strip() in gaps else word.strip() for word in raw], dtype="str")
-    numeric = [bool(is_number(re.sub(" [A-Za-z]{1,6}$", "", word.strip()))) for word in raw]
+    numeric = [not word[:1].isalpha() and holds_number(word.strip()) for word in raw]
     if decimal and (any(numeric) or not words.count()):
         numbers = as_numbers(words, decimal)
         strays, counts = words[numbers.isna()].dropna(), np.bincount(codes + 1)[1:] * words.notna()
@@ -82,6 +86,11 @@ def tidy(column: pd.Series, decimal: str | None, gaps: set[str], body: Body) -> 
             )
         words = words if len(strays) else numbers
     return pd.Series(words.array.take(codes, allow_fill=True), copy=False)
+
+
+def holds_number(word: str) -> bool:
+    """Also with a unit behind it."""
+    return bool(is_number(re.sub(" [A-Za-z]{1,6}$", "", word)))
 
 
 def as_numbers(words: pd.Series, decimal: str) -> pd.Series:

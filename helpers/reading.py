@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Collection
 from itertools import islice
 from pathlib import Path
@@ -50,7 +51,7 @@ def read_table(
         is_book = (data := path.read_bytes()).startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
         content, source = sheet_as_csv(data, sheet) if is_book else decode(data, encoding)
         require_at_most(content.count("\n"), "lines")
-        content = content.rstrip("\n \x1a").rsplit("\n", footer or 0)[0]
+        content = content.rstrip("\n \x1a" if footer else " \x1a").rsplit("\n", footer or 0)[0]
         if all(re.fullmatch(ONE_CELL, line) for line in layout.split_lines(content)):
             content = re.sub(r'(?m)^"|"$|"(")', r"\1", content)
         sep = "," if is_book else separator or layout.find_separator(content, skip or 0)
@@ -63,9 +64,9 @@ def read_table(
         kept = [i for i in range(width) if labels[i] in text]
         decimal = decimal or layout.find_decimal(rows, sep, kept)
         types = {i: "str" for i in range(width) if i in kept or i not in numeric}
-        # Categories are faster, but pandas turns them into numbers unless one is a word.
-        words = {i for _, row in rows[:20] for i, c in enumerate(row) if c not in gaps and WORD(c)}
-        types |= dict.fromkeys(words & {*types}, "category")
+        # Categories are faster for a word that repeats. Without a word, pandas makes them numbers.
+        seen = Counter((i, c) for _, row in rows[:50] for i, c in enumerate(row) if c not in gaps)
+        types |= {i: "category" for (i, c), n in seen.items() if n > 1 and i in types and WORD(c)}
         table, blank = cells.parse(body, decimal=decimal, dtype=types, na_values=gaps)
         used = [i for i in table if (names and names[i]) or table[i].count()]
         table = table.set_axis(labels, axis="columns").iloc[:, used]

@@ -164,6 +164,7 @@ REFUSALS = {
     "stray word": (LONG + "oops,3,a\n1,2,b\n", "line 2002 has 'oops' in the numeric column 'size'"),
     "stray word in the first row": ("1.5,oops,a\n" + BODY * 3, "line 1 .*oops.* could be a title"),
     "short row": (LONG + "1,2\n1,2,b\n", "line 2002 has 2 cells, not 3"),
+    "short row beside a quoted separator": (LONG + '1,2\n1,2,"b,c"\n', "line 2002 has 2 cells"),
     "long row": (LONG + "\n1,2,a,b\n", "line 2003 has 4 cells"),
     "short first row": ("1,2\n" + BODY, "line 1 has 2 cells"),
     "short header": ("size,count\n" + BODY, "line 1 has 2 cells"),
