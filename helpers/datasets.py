@@ -167,7 +167,8 @@ def _load(path: str | Path, options: dict[str, Any], *schema: Any) -> pd.DataFra
         result = canonical(table, *schema)
     except TableError as error:
         raise TableError(f"{Path(path).name}: {error}") from None
-    result.attrs = table.attrs
+    # The names were recognised, and quoting Chinese ones would make the PDF need their font.
+    result.attrs["read"] = re.sub(r" as in '[^']*'(?=, )", "", table.attrs["read"])
     return result
 
 

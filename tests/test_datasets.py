@@ -120,3 +120,10 @@ def test_iris_rows_with_gaps_are_left_out_and_counted(saved):
     study = studies.iris_study(saved(IRIS.assign(**{"class": IRIS["class"][3:]})))
     assert len(study.table) == 147
     assert "3 rows" in study.notes[1]
+
+
+def test_chinese_names_leave_no_chinese_in_the_summary(tmp_path):
+    names = ["花萼长度", "花萼宽度", "花瓣长度", "花瓣宽度", "类别"]
+    IRIS.set_axis(names, axis=1).to_csv(tmp_path / "iris.csv", index=False, encoding="gb18030")
+    summary = load_iris(tmp_path / "iris.csv").attrs["read"]
+    assert summary == "iris.csv: 150 rows, 5 columns (gb18030, comma-separated, header)"
