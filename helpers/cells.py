@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from .checks import is_text
 from .layout import TableError, is_number, split_rows
 
 TOTAL = (
@@ -107,12 +108,16 @@ def require_plain(table: pd.DataFrame, body: Body, check_footer: bool) -> None:
         raise TableError("holds nothing but gaps. Check that it is the right file.")
     if twice := table.columns[table.columns.duplicated()].tolist():
         raise TableError(f"has several columns named {twice[0]!r}. Rename all but one.")
-    matches = (column.isin([name]) for name, column in table.items() if column.dtype.kind == "O")
-    if np.any(again := sum(matches) > max(1, table.shape[1] / 2)):
+    text, half = [column for _, column in table.items() if is_text(column)], table.shape[1] / 2
+    if len(text) > half and np.any(again := sum(map(holds_its_name, text)) > max(1, half)):
         raise body.refusal(np.argmax(again), "repeats the header. Delete it, or pass header=False.")
     if check_footer and len(table) > 1 and is_footer(table):
         advice = "Delete it, or pass footer=1. If it is data, pass footer=0."
         raise body.refusal(len(table) - 1, f"looks like a footer or a total. {advice}")
+
+
+def holds_its_name(column: pd.Series) -> pd.Series:
+    return column.isin([cell for cell in column.unique() if str(cell).strip() == column.name])
 
 
 def is_footer(table: pd.DataFrame) -> bool:

@@ -94,7 +94,8 @@ def find_table(
             return odd or sparse or bool(is_comment(cells[0]))
         if cells[0].isdigit() and cells[1:2] == [str(width - 1)] and words(cells):
             return not any(map(is_number, cells[2:]))  # A count line: "150,4,setosa,..."
-        note = (sparse if odd else width > 2 and not any(cells[1:])) and not is_number(cells[0])
+        short = sparse if odd else width > 2 and not any(cells[1:])
+        note = short and not any(map(is_number, cells))
         return note or bool(is_comment(cells[0]) and (odd or len(below) != width))
 
     title: Row = (0, [])

@@ -45,8 +45,10 @@ def read_table(
     """
     path, gaps = Path(path).expanduser(), {"", *gaps}
     try:
-        if type(header) is int or decimal not in (None, ".", ",") or len(separator or ",") > 1:
-            raise TableError("header= takes True or False, separator= and decimal= one character.")
+        if not isinstance(header, bool | None) or decimal not in (None, ".", ","):
+            raise TableError("pass header=True or False (skip= counts lines), decimal='.' or ','.")
+        if len(separator or ",") > 1:
+            raise TableError("separator= takes one character. Pass ' ' for any run of spaces.")
         require_at_most(path.stat().st_size, "bytes")
         is_book = (data := path.read_bytes()).startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
         content, source = sheet_as_csv(data, sheet) if is_book else decode(data, encoding)
@@ -73,9 +75,11 @@ def read_table(
         cells.require_plain(table, body, check_footer=footer is None)
         for name in table.select_dtypes(exclude="number"):
             table[name] = cells.tidy(table[name], None if name in text else decimal, gaps, body)
-    except (OSError, TableError) as error:
-        problem = f"cannot be opened ({error.strerror})." if isinstance(error, OSError) else error
+    except OSError as error:
+        problem = f"cannot be opened ({error.strerror}). Check its name and folder."
         raise TableError(f"{path.name}: {problem}") from None
+    except TableError as error:
+        raise TableError(f"{path.name}: {error}") from None
     files_read.add(path.resolve())
     how = [source] + [f"{layout.SEPARATORS.get(sep, repr(sep))}-separated"] * (not is_book)
     how += ["header" if names else "no header"] + ["decimal comma"] * (decimal == ",")

@@ -167,6 +167,8 @@ REFUSALS = {
     "short row beside a quoted separator": (LONG + '1,2\n1,2,"b,c"\n', "line 2002 has 2 cells"),
     "long row": (LONG + "\n1,2,a,b\n", "line 2003 has 4 cells"),
     "short first row": ("1,2\n" + BODY, "line 1 has 2 cells"),
+    "very short first row": ("bob,1\n" + "ann,2,3,4,5\n" * 4, "line 1 has 2 cells, not 5"),
+    "padded repeated header": ("a , b \nx , y \nx , z \na , b \nw , y \n", "line 4 repeats"),
     "short header": ("size,count\n" + BODY, "line 1 has 2 cells"),
     "footer": (CLEAN + "Source: a survey\n", "line 5 has 1 cell"),
     "padded footer": (CLEAN + "Give feedback,,\n", "line 5 looks like a footer"),
@@ -224,8 +226,14 @@ def test_refusals_name_the_file_and_the_cause(read, form):
 
 
 def test_missing_file(tmp_path):
-    with pytest.raises(TableError, match=r"absent\.csv: cannot be opened"):
+    with pytest.raises(TableError, match=r"absent\.csv: cannot be opened.*name and folder"):
         read_table(tmp_path / "absent.csv")
+
+
+@pytest.mark.parametrize("header", [0, np.int64(0), "infer"])
+def test_pandas_values_for_header_are_refused(read, header):
+    with pytest.raises(TableError, match="pass header=True or False"):
+        read(CLEAN, header=header)
 
 
 def test_keywords_override_every_guess(read):
