@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+from collections import Counter
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -10,11 +11,12 @@ import numpy as np
 import pandas as pd
 
 from .checks import is_text
-from .layout import TableError, is_number, split_rows
+from .layout import Row, TableError, is_number, split_rows
 
 TOTAL = (
     r"(?i)(((grand |sub)?totals?|sum(me)?|mean|average|gesamt\w*|[合总]计|平均值?)\W*|source:.*)"
 )
+is_word = re.compile(r"(?i)(?!true|false|inf|nan)[^\W\d]").match
 
 
 class Body(NamedTuple):
@@ -26,6 +28,14 @@ class Body(NamedTuple):
     def refusal(self, row: Any, problem: str) -> TableError:
         line, _ = max(islice(split_rows(self.content, self.separator, self.skip), row + 1))
         return TableError(f"line {line} {problem}")
+
+
+def text_types(rows: list[Row], columns: set[int], gaps: set[str]) -> dict[int, str]:
+    """The types in which pandas leaves these columns as they were typed."""
+    seen = Counter((i, c) for _, row in rows[:50] for i, c in enumerate(row) if c not in gaps)
+    # Categories are faster for a word that repeats. Without a word, pandas makes them numbers.
+    repeating = {i for (i, cell), count in seen.items() if count > 1 and is_word(cell)}
+    return {i: "category" if i in repeating else "str" for i in columns}
 
 
 def parse(body: Body, **options: Any) -> tuple[pd.DataFrame, int]:

@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-from collections import Counter
 from collections.abc import Collection
 from itertools import islice
 from pathlib import Path
@@ -19,7 +18,6 @@ from .layout import TableError
 GAPS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>", "NULL", "null")
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 ONE_CELL = r'("(?=.*[,;\t])([^"]|"")*")?\n?'  # A whole row that a spreadsheet saved as one cell.
-WORD = re.compile(r"(?i)(?!true|false|inf|nan)[^\W\d]").match
 LIMITS = {"bytes": 1_000_000_000, "lines": 5_000_000, "columns": 5_000}
 NOT_TEXT = 'is not a workbook or readable text. Save it as "CSV UTF-8", or correct encoding=.'
 files_read: set[Path] = set()  # So that predictions never replace an input.
@@ -65,10 +63,7 @@ def read_table(
         labels = [name or f"Unnamed: {i}" for i, name in enumerate(names)] or range(width)
         kept = [i for i in range(width) if labels[i] in text]
         decimal = decimal or layout.find_decimal(rows, sep, kept)
-        types = {i: "str" for i in range(width) if i in kept or i not in numeric}
-        # Categories are faster for a word that repeats. Without a word, pandas makes them numbers.
-        seen = Counter((i, c) for _, row in rows[:50] for i, c in enumerate(row) if c not in gaps)
-        types |= {i: "category" for (i, c), n in seen.items() if n > 1 and i in types and WORD(c)}
+        types = cells.text_types(rows, {*range(width)} - {*numeric} | {*kept}, gaps)
         table, blank = cells.parse(body, decimal=decimal, dtype=types, na_values=gaps)
         used = [i for i in table if (names and names[i]) or table[i].count()]
         table = table.set_axis(labels, axis="columns").iloc[:, used]
