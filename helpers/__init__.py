@@ -11,8 +11,7 @@ from .encoding import OneHotEncoder, OrdinalEncoder
 from .imputing import Imputer
 from .kmeans import KMeans
 from .knn import KNNClassifier
-from .layout import TableError
-from .reading import read_table
+from .reading import TableError, read_table
 from .scaling import ZScore
 from .scores import accuracy, class_report, confusion_matrix, f1, precision, recall, roc_curve
 from .selection import cross_validate, grid_search, sweep_k

@@ -8,8 +8,7 @@ from typing import Any
 import pandas as pd
 
 from .checks import is_text, listed
-from .layout import TableError
-from .reading import read_table
+from .reading import TableError, read_table
 from .spelling import loosely, respell
 
 _PACKAGE = Path(__file__).parent

@@ -17,7 +17,7 @@ from .encoding import OneHotEncoder, OrdinalEncoder
 from .imputing import Imputer
 from .kmeans import KMeans
 from .knn import KNNClassifier
-from .layout import TableError
+from .reading import TableError
 from .scaling import ZScore
 from .selection import Search, grid_search, sweep_k
 from .spelling import respell

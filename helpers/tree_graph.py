@@ -9,7 +9,7 @@ import graphviz
 import pygraphviz
 from matplotlib.colors import to_hex, to_rgb
 
-from .layout import is_number
+from .reading import is_number
 from .style import colours
 from .tree import DecisionTreeClassifier
 from .tree_words import conditions, verdict

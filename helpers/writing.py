@@ -12,8 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 from .checks import Labels, as_labels
-from .layout import find_separator, split_rows
-from .reading import files_read
+from .reading import files_read, find_separator, split_rows
 
 # Builds and tests name a folder here. Predictions wait in it until every notebook has run.
 STAGING_VARIABLE = "COURSE_REPORT_STAGING"

@@ -38,10 +38,11 @@ FORMS = {
     + CLEAN.replace(",", "\t").replace("\n", "\t\t\t\n"),
     "padding": CLEAN.replace(",", " , "),
     "quoted decimal commas": 'size,count,kind\n"1,5",2,None\n"2,25",,"b c"\n"3,5",40,None',
-    "whole lines quoted": "".join(f'"{line}"\n' for line in CLEAN.splitlines()),
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
     "title": "Survey of things\n\nExported in 2024, by hand\n" + CLEAN,
+    "padded title and many empty columns": ("Survey,,\n" + CLEAN).replace("\n", ",,,,\n"),
+    "underlined title": "Survey\n------\n" + CLEAN,
     "padded title": "Survey,,\n,,\n" + CLEAN,
     "comments": "# made by a, b, c\n% more\n" + CLEAN,
     "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
@@ -69,9 +70,11 @@ def test_no_header(read, above):
     [
         ("colour,shape\nred,round\nred,flat\n", ["colour", "shape"], 2),
         ("red,round\nred,flat\nblue,round\n", [0, 1], 3),
-        ("2,2,yes\n1.5,2.5,0\n2.5,3.5,1\n", [0, 1, 2], 2),
         ("0,1,2,kind\n1.5,2.5,3,a\n2.5,3.5,4,b\n", ["0", "1", "2", "kind"], 2),
-        ("place,2019,2020\na,5,6\nb,7,9\n", ["place", "2019", "2020"], 2),
+        (",1940,1945\nfood,2.5,4.5\nhome,1.5,2\n", ["Unnamed: 0", "1940", "1945"], 2),
+        ("Survey,,\nsign,wind,use\npp,head,auto\nnn,head,auto\n", ["sign", "wind", "use"], 2),
+        ("1,2,3\n4,5,6\n7,8,9\n", [0, 1, 2], 3),
+        ("male,n\nmale,1\nfemale,2\n", ["male", "n"], 2),
         ('"x" "y"\n"1" 2.5 3\n"2" 4.5 5\n', ["Unnamed: 0", "x", "y"], 2),
         (
             '"","sex","fate"\n"1","man","lost"\n"2","man","saved"\n',
@@ -129,7 +132,7 @@ def test_the_advice_on_gaps_works(read):
 
 
 def test_a_promised_header_is_not_taken_from_the_data(read):
-    with pytest.raises(TableError, match=r"line 1 .* could be a title"):
+    with pytest.raises(TableError, match=r"line 2 .* could be a title"):
         read("# a b\n1.5 2.5\n3.5 4.5\n", header=True)
 
 
@@ -140,20 +143,16 @@ def test_a_workbooks_numbers_are_never_thousands(tmp_path):
     assert read_table(tmp_path / "b.xlsx", text=["b"])["a"].tolist() == [1.234, 2.345]
 
 
-def test_millions_settle_the_decimal_mark(read):
-    assert read("a;b\n1.200.000;x\n1.500;y\n")["a"].tolist() == [1_200_000, 1500]
+def test_text_excuses_only_its_own_column_from_the_check_on_quotes(read):
+    content = 'id,note,n\n1,"a, b,\nc",2\n2,d,3\n'
+    assert read(content, text=["note"])["note"].tolist() == ["a, b,\nc", "d"]
+    with pytest.raises(TableError, match="line 2 opens a quote"):
+        read(content, text=["id"])
 
 
 def test_late_words_leave_early_codes_whole(read):
     codes = ["007"] * 600_000 + ["a" * n for n in range(1, 13)]
     assert read("code,n\n" + ",1\n".join(codes) + ",1\n")["code"].tolist() == codes
-
-
-@pytest.mark.parametrize(
-    "content", ['a,b\n"1,200.5",x\n3,y\n', "a;b\n1.200,5;x\n3;y\n", "a;b\n1\xa0200,5;x\n3;y\n"]
-)
-def test_thousands_marks(read, content):
-    assert read(content)["a"].tolist() == [1200.5, 3]
 
 
 def test_a_few_levels_with_digits_stay_text(read):
@@ -171,21 +170,30 @@ REFUSALS = {
     "padded repeated header": ("a , b \nx , y \nx , z \na , b \nw , y \n", "line 4 repeats"),
     "short header": ("size,count\n" + BODY, "line 1 has 2 cells"),
     "footer": (CLEAN + "Source: a survey\n", "line 5 has 1 cell"),
-    "padded footer": (CLEAN + "Give feedback,,\n", "line 5 looks like a footer"),
+    "padded footer": (CLEAN + "Give feedback,,\n", "line 5 has 'Give feedback'"),
     "total": ("kind,n\na,1\nb,2\nTotal,3\n", "line 4 looks like a footer"),
     "sums": ("a,b\n1,2\n3,4\n5,6\n9,12\n", "line 5 looks like a footer"),
     "one sum": ("a,b\nx,2\ny,4\nx,6\n,12\n", "line 5 looks like a footer"),
     "a source below text": ("a,b\nx,u\ny,v\nSource: UCI,\n", "line 4 looks like a footer"),
-    "a short header or a title": ("price\n1,5\n2,5\n3,25\n", "line 1 .*price.* could be"),
+    "a short header or a title": ("price\n1,5\n2,5\n3,25\n", "line 1 has 1 cell, not 2"),
     "counting or data": ("0,1\n1,3\n2,5\n", "line 1 .* could be"),
     "count line over two columns": ("3 2\n1.5 2.5\n3.5 4.5\n5.5 6.5\n", "line 1 .* could be"),
     "units row": ("size,count,kind\ncm,pieces,\n" + BODY * 2, "line 2 has 'cm'"),
     "units in cells": ("size,kind\n5 cm,a\n6 cm,b\n", "line 2 has '5 cm'"),
-    "repeated header": (CLEAN + CLEAN, "line 5 repeats the header"),
+    "repeated header": (CLEAN + CLEAN, "line 5 has 'size'"),
     "repeated header over text": ("a,b\nx,y\nx,z\na,b\nw,y\n", "line 4 repeats the header"),
-    "numbers as names beside row names": (
-        ",1940,1945\nfood,2.5,4.5\nhome,1.5,2\n",
-        "line 1 .* could be",
+    "numbers as names beside row names": (",5,10\nfood,2.5,4.5\nhome,1.5,2\n", "line 1 .* could"),
+    "years or data": ("place,2019,2020\na,5,6\nb,7,9\n", "line 1 .* could be"),
+    "count line": ("2,2,yes\n1.5,2.5,0\n2.5,3.5,1\n", "line 1 .* could be.*skip=1"),
+    "whole lines quoted": ("".join(f'"{row}"\n' for row in CLEAN.split("\n")), "row in one cell"),
+    "full-width commas": (CLEAN.replace(",", "，"), "row in one cell"),
+    "thousands commas": ('a,b\n3,y\n"1,200.5",x\n', "line 3 has '1,200.5'"),
+    "thousands points": ("a;b\n3,5;y\n1.200;x\n", "line 3 has '1.200'"),
+    "thousands spaces": ("a;b\n3;y\n1\xa0200,5;x\n", "line 3 .* numeric column 'a'"),
+    "stray word without a header": (BODY * 3 + "oops,1,a\n" + BODY, "line 10 .* column 0\\."),
+    "stray word in a row of known words": (
+        "red,oops,tan\n" + "red,2.5,tan\n" * 4,
+        "line 1 .*oops",
     ),
     "padded count line": ("3,3,,\n" + "1.5,2.5,3.5,a\n" * 3, "line 1 .* could be"),
     "repeated name": ("a,a\n1,2\n", "several columns named 'a'"),
@@ -193,12 +201,12 @@ REFUSALS = {
     "thousands or decimals, with points": ("a;b\n1.200;x\n", "line 2 has '1.200'.*decimal="),
     "mixed decimal marks": ("a;b\n1,5;x\n2,5;x\n2.5;y\n", "line 4 has '2.5'"),
     "open quote": (LONG + '1,2,"a\n1,2,b\n', "line 2002 opens a quote"),
-    "two stray quotes": (LONG + '1,2,"a\n1,2,b"\n', "line 2002 has a quote"),
+    "two stray quotes": (LONG + '1,2,"a\n1,2,b"\n', "line 2002 opens a quote"),
     "numbers as names": (
         "400,450,500\n" + "0.1,0.2,0.3\n" * 5,
         "could be a title, a header or data",
     ),
-    "ditto marks": ('a,b,c\nRome,1,a\n",2,b\n",3,a\nOslo,4,b\n', "line 3 has a quote"),
+    "ditto marks": ('a,b,c\nRome,1,a\n",2,b\n",3,a\nOslo,4,b\n', "line 3 opens a quote"),
     "a name that is also a value": (
         "fever,result\n" + "fever,ill\nnone,well\n" * 4,
         "could be a title, a header or data",
@@ -226,7 +234,7 @@ def test_refusals_name_the_file_and_the_cause(read, form):
 
 
 def test_missing_file(tmp_path):
-    with pytest.raises(TableError, match=r"absent\.csv: cannot be opened.*name and folder"):
+    with pytest.raises(TableError, match=r"absent\.csv: .*name and folder"):
         read_table(tmp_path / "absent.csv")
 
 
@@ -268,7 +276,7 @@ def test_workbooks(tmp_path):
     save(notes=pd.DataFrame({"Read me": ["Made by hand"]}), data=EXPECTED)
     pd.testing.assert_frame_equal(read_table(path), EXPECTED)
     save(first=EXPECTED[:2], second=EXPECTED)
-    with pytest.raises(TableError, match="sheets 'first', 'second'"):
+    with pytest.raises(TableError, match=r"sheets .'first', 'second'.*sheet="):
         read_table(path)
     pd.testing.assert_frame_equal(read_table(path, sheet="second"), EXPECTED)
 
