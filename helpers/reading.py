@@ -180,7 +180,7 @@ def find_table(
         raise TableError("is empty. Check that it was saved whole, and any skip= or footer=.")
     lower = zip(*(cells for _, cells in rows[len(rows) // 2 :] if len(cells) == width), strict=True)
     columns = [[cell for cell in column if cell not in gaps] for column in lower]
-    numeric = [i for i, c in enumerate(columns) if 2 * len([*filter(is_number, c)]) > len(c)]
+    numeric = [i for i, c in enumerate(columns) if 2 * len([*filter(is_number, c)]) >= len(c) > 0]
     # Categories are faster where values repeat, but pandas would respell true and false.
     fast = [len({*c}) < len(c) and c[0].lower() not in ("true", "false") for c in columns]
     types = {i: "category" if fast[i] else "str" for i in range(len(fast)) if i not in numeric}
@@ -302,11 +302,12 @@ def tidy(column: pd.Series, decimal: str | None, gaps: set[str], lines: Iterator
 def require_plain(table: pd.DataFrame, lines: Iterator[int], split: bool, footer: bool) -> None:
     """Refuse whole rows in one cell, a repeated header and a footer."""
     last, above, width = table.iloc[-1].dropna(), table.iloc[:-1], table.shape[1]
-    if all(table.dtypes == "str"):  # Otherwise these were refused as stray words.
-        if split and width == 1 and table.iloc[:, 0].str.contains("[,;\t，；]").all():
-            raise TableError("has each row in one cell. Split them, or keep them by separator=','.")
-        if any(again := (table == table.columns).sum(axis=1) > max(1, width / 2)):
-            raise TableError(f"line {[*lines][again.argmax()]} repeats the header. Delete it.")
+    joined = (re.search("[,;\t，；]", str(cell)) for cell in [table.columns[0], *table.iloc[:9, 0]])
+    if split and width == 1 and (next(joined) or all(joined)):
+        raise TableError("has each row in one cell. Split them, or keep them by separator=','.")
+    wordy = all(table.dtypes == "str")  # Otherwise a second header was refused as a stray word.
+    if wordy and any(again := (table == table.columns).sum(axis=1) > max(1, width / 2)):
+        raise TableError(f"line {[*lines][again.argmax()]} repeats the header. Delete it.")
     sums, word = above[last.index].sum(numeric_only=True), next(iter(last), None)
     summed = len(above) > 2 and len(sums) == len(last) and sums.any() and np.allclose(sums, [*last])
     note = isinstance(word, str) and (re.fullmatch(TOTAL, word) or len(last) == 1 < width - 1)
