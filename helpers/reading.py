@@ -223,18 +223,20 @@ def is_header(first: list[str], body: Grid, numeric: list[int], gaps: set[str]) 
     recurs = sum(cell in below and cell not in gaps for cell, below in pairs)
     words = any(first[i] not in gaps and not is_number(first[i]) for i in numeric)
     corner = not first[0] and len({*pairs[0][1]} - gaps) == len(body)  # Above row names.
+    # A name does not come again below it, but one of a column's few values does.
+    texts = [pair for i, pair in enumerate(pairs) if i not in numeric]
+    named = any(c not in below and 0 < 3 * len({*below}) <= len(below) for c, below in texts)
     if not numeric or not (numbers := "".join(f"{c} " for c in first if is_number(c))):
-        # A name does not come again below it, but one of a column's few values does.
-        named = any(c not in below and 0 < 3 * len({*below}) <= len(below) for c, below in pairs)
         nameless = any(cell in gaps and any(below) for cell, below in pairs[corner:])
+        second = named and all(below[0] not in below[1:] for _, below in pairs if any(below))
         plain = words and 2 * recurs <= len(first)
-        return True if plain else None if (named if recurs else nameless) else not recurs
+        return True if plain else None if (named if recurs else nameless or second) else not recurs
     # Whole numbers may be a count line, or names: 0, 1, 2 or years.
     fractions = any(is_number(c) and not c.lstrip("-").isdigit() for row in body for c in row)
     unlike = fractions and not recurs and numbers.replace(" ", "").isdigit()
     numbered = re.match("0 1 2 " if recurs else r"0 1 |((19|20)\d\d ){2}", numbers)
     counts = not any(first[2:]) and (first[2:] or first[0] == str(len(body)))
-    doubt = words or corner or unlike or numbered or counts
+    doubt = words or corner or unlike or numbered or counts or (named and not recurs)
     return True if numbered and (unlike or corner) else None if doubt else False
 
 
