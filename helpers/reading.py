@@ -51,8 +51,10 @@ def read_table(
     """The table in a file, with a summary in `attrs["read"]`. Whatever is None is guessed."""
     path, gaps = Path(path).expanduser(), {"", *gaps}
     try:
-        if not isinstance(header, bool | None) or len((separator or ",").encode()) > 1:
-            raise TableError("pass header=True or False, and one ASCII character as separator=.")
+        if not isinstance(header, bool | None) or decimal not in (None, ".", ","):
+            raise TableError("pass header=True or False (skip= counts lines), decimal='.' or ','.")
+        if len((separator or ",").encode()) > 1:
+            raise TableError("separator= takes one ASCII character. Pass ' ' for runs of spaces.")
         content, source = read_text(path, encoding, sheet)
         require_at_most(content.count("\n"), "lines")
         content = content.rstrip("\n \x1a" if footer else " \x1a").rsplit("\n", footer or 0)[0]
@@ -102,8 +104,9 @@ def read_text(path: Path, encoding: str | None, sheet: str | int | None) -> tupl
         as_typed = {"header": None, "dtype": object, "na_filter": False}
         book = pd.read_excel(BytesIO(data), None, engine="calamine", **as_typed)
         sizes = {name: min((book[name] != "").any(axis=i).sum() for i in (0, 1)) for name in book}
-        names = [name for i, name in enumerate(book) if sheet in (None, i, name) and sizes[name]]
-        names = [name for name in names if sizes[name] > 1] or names  # The others hold notes.
+        names = [name for i, name in enumerate(book) if sheet in (None, i, name)]
+        # Beside a table, a sheet with one column or one row holds notes.
+        names = [n for n in names if sizes[n] > 1] or [n for n in names if sizes[n]] or names[:1]
         if len(names) != 1:
             raise TableError(f"has the sheets {[*book]}. Pass one that has data as sheet=.")
         grid = book[names[0]].to_csv(header=False, index=False, lineterminator="\n")

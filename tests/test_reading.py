@@ -253,6 +253,12 @@ def test_pandas_values_for_header_are_refused(read, header):
         read(CLEAN, header=header)
 
 
+@pytest.mark.parametrize("option", [{"decimal": "x"}, {"separator": "::"}, {"separator": "，"}])
+def test_impossible_marks_are_refused(read, option):
+    with pytest.raises(TableError, match=f"{next(iter(option))}="):
+        read(CLEAN, **option)
+
+
 def test_keywords_override_every_guess(read):
     content = "a:b:c\n1:2:3\n007:1,200:-\n008:2,500:花\nthe:end\n".encode("shift_jis")
     options = {"separator": ":", "decimal": ",", "skip": 1, "footer": 1, "header": True}
@@ -284,6 +290,9 @@ def test_workbooks(tmp_path):
 
     save(notes=pd.DataFrame({"Read me": ["Made by hand"]}), data=EXPECTED)
     pd.testing.assert_frame_equal(read_table(path), EXPECTED)
+    save(blank=pd.DataFrame())
+    with pytest.raises(TableError, match="is empty"):
+        read_table(path)
     save(first=EXPECTED[:2], second=EXPECTED)
     with pytest.raises(TableError, match=r"sheets .'first', 'second'.*sheet="):
         read_table(path)
