@@ -16,6 +16,8 @@ import pandas as pd
 from charset_normalizer import from_bytes
 from python_calamine import CalamineError
 
+from .checks import listed
+
 GAPS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>", "NULL", "null")
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
@@ -26,6 +28,7 @@ NUMBER = r"['(]?[-+−]?[$€£¥]? ?-?(\d+([.,'\s]\d{3})*([.,]\d*)?|[.,]\d+)([e
 is_number = re.compile(NUMBER + r"(\s?([%$€£¥)]|[cmk][mg]))?").fullmatch
 is_comment = re.compile(r"[#%@|]|//|sep=").match
 names_ids = re.compile(r"(?i)\d|.*(id|index|no\.?)$").match
+find_lines = re.compile(r".*\n|.+").finditer
 Row = tuple[int, list[str]]  # Its first line, counted from 1, and its cells.
 Grid = list[list[str]]
 files_read: set[Path] = set()  # So that predictions never replace an input.
@@ -69,6 +72,8 @@ def read_table(
         table, blank = parse(content, sep, above, width, kept, keep_default_na=False, **options)
         used = [i for i in range(width) if (names and names[i]) or table[i].count()]
         table = table.set_axis(labels, axis="columns").iloc[:, used]
+        if twice := table.columns[table.columns.duplicated()].tolist():
+            raise TableError(f"has several columns named {twice[0]!r}. Rename all but one.")
         lines = (line for line, _ in split_rows(content, sep, above))  # Only a refusal reads them.
         for name in table.select_dtypes(exclude="number"):
             table[name] = tidy(table[name], None if name in text else decimal, gaps, lines)
@@ -77,7 +82,8 @@ def read_table(
         problem = 'is not a workbook or readable text. Save it as "CSV UTF-8", or pass encoding=.'
         raise TableError(f"{path.name}: {problem}") from None
     except OSError as error:
-        raise TableError(f"{path.name}: {error.strerror}. Check its name and folder.") from None
+        problem = f"cannot be opened ({error.strerror}). Check its name and folder."
+        raise TableError(f"{path.name}: {problem}") from None
     except TableError as error:
         raise TableError(f"{path.name}: {error}") from None
     files_read.add(path.resolve())
@@ -108,7 +114,7 @@ def read_text(path: Path, encoding: str | None, sheet: str | int | None) -> tupl
         # Beside a table, a sheet with one column or one row holds notes.
         names = [n for n in names if sizes[n] > 1] or [n for n in names if sizes[n]] or names[:1]
         if len(names) != 1:
-            raise TableError(f"has the sheets {[*book]}. Pass one that has data as sheet=.")
+            raise TableError(f"has the sheets {listed(names or book)}. Pass one as sheet=.")
         grid = book[names[0]].to_csv(header=False, index=False, lineterminator="\n")
         return grid, f"sheet {names[0]}"
     if not encoding:  # Tables look messy next to prose, hence the threshold.
@@ -123,7 +129,7 @@ def read_text(path: Path, encoding: str | None, sheet: str | int | None) -> tupl
 
 def split_rows(content: str, separator: str, skip: int = 0) -> Iterator[Row]:
     """The rows that are not blank."""
-    found = islice(re.finditer(r".*\n|.+", content), skip, None)
+    found = islice(find_lines(content), skip, None)
     lines = (s[0].expandtabs().strip() + "\n" if separator == " " else s[0] for s in found)
     reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), skip + 1
     try:
@@ -144,7 +150,7 @@ def first_rows(content: str, separator: str, skip: int, count: int) -> tuple[lis
 
 def find_separator(content: str, skip: int) -> str:
     """The one that gives rows of equal width, and leaves the numbers whole."""
-    sample = "".join(line[0] for line in islice(re.finditer(r".*\n|.+", content), skip, skip + 300))
+    sample = "".join(line[0] for line in islice(find_lines(content), skip, skip + 300))
     rest, decimals = re.subn(r'(?<![^\s";])-?\d+,\d+(?![^\s";])', "", sample)
     handicaps = {" ": 0.3, ",": decimals > 0 and not re.search(r",\S", rest)}
 
@@ -206,8 +212,6 @@ def find_table(
             f"line {line} ({', '.join(first)[:40]!r}) could be a title, a header or data. Delete a "
             f"title or pass skip={line}. Otherwise pass skip={line - 1} and header=True or False."
         )
-    if header and (twice := [name for name in first if name and first.count(name) > 1]):
-        raise TableError(f"has several columns named {twice[0]!r}. Rename all but one.")
     if all({*cells} <= gaps for _, cells in rows[start + header :]):
         raise TableError("has no rows of data. Check that it was saved completely.")
     return first if header else [], rows[start + header :], types
@@ -310,9 +314,12 @@ def require_plain(table: pd.DataFrame, lines: Iterator[int], split: bool, footer
     joined = (re.search("[,;\t，；]", str(cell)) for cell in [table.columns[0], *table.iloc[:9, 0]])
     if split and width == 1 and (next(joined) or all(joined)):
         raise TableError("has each row in one cell. Split them, or keep them by separator=','.")
-    wordy = all(table.dtypes == "str")  # Otherwise a second header was refused as a stray word.
-    if wordy and any(again := (table == table.columns).sum(axis=1) > max(1, width / 2)):
-        raise TableError(f"line {[*lines][again.argmax()]} repeats the header. Delete it.")
+    # Below a word, a numeric column has refused a second header as a stray word.
+    text = table.select_dtypes(exclude="number")
+    unchecked = all(n in text or (isinstance(n, str) and is_number(n)) for n in table)
+    if unchecked and any(again := (text == text.columns).sum(axis=1) > max(1, width / 2)):
+        line = max(islice(lines, int(again.argmax()) + 1))
+        raise TableError(f"line {line} repeats the header. Delete it.")
     sums, word = above[last.index].sum(numeric_only=True), next(iter(last), None)
     summed = len(above) > 2 and len(sums) == len(last) and sums.any() and np.allclose(sums, [*last])
     note = isinstance(word, str) and (re.fullmatch(TOTAL, word) or len(last) == 1 < width - 1)

@@ -206,6 +206,7 @@ REFUSALS = {
     ),
     "padded count line": ("3,3,,\n" + "1.5,2.5,3.5,a\n" * 3, "line 1 .* could be"),
     "repeated name": ("a,a\n1,2\n", "several columns named 'a'"),
+    "a name that an unnamed column also gets": (",Unnamed: 0\n1,2\n3,4\n", "named 'Unnamed: 0'"),
     "thousands or decimals": ("a;b\n1,200;x\n", "line 2 has '1,200'.*decimal="),
     "thousands or decimals, with points": ("a;b\n1.200;x\n", "line 2 has '1.200'.*decimal="),
     "mixed decimal marks": ("a;b\n1,5;x\n2,5;x\n2.5;y\n", "line 4 has '2.5'"),
@@ -242,8 +243,13 @@ def test_refusals_name_the_file_and_the_cause(read, form):
         read(content)
 
 
+def test_a_repeated_header_is_refused_where_a_name_is_a_number(read):
+    with pytest.raises(TableError, match="line 3 repeats the header"):
+        read("name,city,2020\nAnn,Rome,5\nname,city,2020\nBob,Oslo,7\n", header=True)
+
+
 def test_missing_file(tmp_path):
-    with pytest.raises(TableError, match=r"absent\.csv: .*name and folder"):
+    with pytest.raises(TableError, match=r"absent\.csv: cannot be opened.*name and folder"):
         read_table(tmp_path / "absent.csv")
 
 
@@ -294,7 +300,7 @@ def test_workbooks(tmp_path):
     with pytest.raises(TableError, match="is empty"):
         read_table(path)
     save(first=EXPECTED[:2], second=EXPECTED)
-    with pytest.raises(TableError, match=r"sheets .'first', 'second'.*sheet="):
+    with pytest.raises(TableError, match="sheets 'first', 'second'"):
         read_table(path)
     pd.testing.assert_frame_equal(read_table(path, sheet="second"), EXPECTED)
 
