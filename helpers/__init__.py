@@ -3,23 +3,31 @@
 Drawing is in `helpers.figures` and `helpers.notebook`, and is loaded only on request.
 """
 
-from .base import clone
-from .chain import Chain
-from .cluster_scores import adjusted_rand, match_clusters, silhouette
-from .datasets import load_adult, load_iris
-from .encoding import OneHotEncoder, OrdinalEncoder
-from .imputing import Imputer
-from .kmeans import KMeans
-from .knn import KNNClassifier
-from .reading import TableError, read_table
-from .scaling import ZScore
-from .scores import accuracy, class_report, confusion_matrix, f1, precision, recall, roc_curve
-from .selection import cross_validate, grid_search, sweep_k
-from .splitting import stratified_folds, train_test_split
-from .tree import DecisionTreeClassifier
-from .uncertainty import compare, repeated_interval, scoreboard, wilson_interval
-from .value_difference import ValueDifferenceEncoder
-from .writing import write_predictions
+from helpers.core.base import clone
+from helpers.estimators.chain import Chain
+from helpers.estimators.encoding import OneHotEncoder, OrdinalEncoder
+from helpers.estimators.imputing import Imputer
+from helpers.estimators.kmeans import KMeans
+from helpers.estimators.knn import KNNClassifier
+from helpers.estimators.scaling import ZScore
+from helpers.estimators.tree import DecisionTreeClassifier
+from helpers.estimators.value_difference import ValueDifferenceEncoder
+from helpers.evaluation.cluster_scores import adjusted_rand, match_clusters, silhouette
+from helpers.evaluation.scores import (
+    accuracy,
+    class_report,
+    confusion_matrix,
+    f1,
+    precision,
+    recall,
+    roc_curve,
+)
+from helpers.evaluation.selection import cross_validate, grid_search, sweep_k
+from helpers.evaluation.splitting import stratified_folds, train_test_split
+from helpers.evaluation.uncertainty import compare, repeated_interval, scoreboard, wilson_interval
+from helpers.files.datasets import load_adult, load_iris
+from helpers.files.reading import TableError, read_table
+from helpers.files.writing import write_predictions
 
 __all__ = [
     "Chain",

@@ -17,8 +17,9 @@ from matplotlib import pyplot as plt
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from . import figures, style
-from .settings import VECTOR_VARIABLE, Settings, load_settings
+from helpers import figures
+from helpers.figures import style
+from helpers.files.settings import VECTOR_VARIABLE, Settings, load_settings
 
 DPI = 150
 
@@ -102,7 +103,7 @@ def show_plotly(figure: Any, title: str, alt: str) -> None:
 
 def show_tree(model: Any, title: str, max_depth: int | None = None, unit: str = "") -> None:
     """Draw a fitted tree with Graphviz, down to `max_depth`."""
-    from .tree_graph import render, tree_graph
+    from helpers.figures.tree_graph import render, tree_graph
 
     graph = tree_graph(model, title, max_depth, unit)
     pictures = {"image/png": base64.b64encode(render(graph, "png", DPI)).decode()}

@@ -7,23 +7,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .base import clone
-from .chain import Chain
-from .checks import Array, is_text, listed
-from .chunks import progress
-from .cluster_scores import match_clusters
-from .datasets import load_adult, load_iris
-from .encoding import OneHotEncoder, OrdinalEncoder
-from .imputing import Imputer
-from .kmeans import KMeans
-from .knn import KNNClassifier
-from .reading import TableError
-from .scaling import ZScore
-from .selection import Search, grid_search, sweep_k
-from .spelling import respell
-from .splitting import train_test_split
-from .tree import DecisionTreeClassifier
-from .value_difference import ValueDifferenceEncoder
+from helpers.core.base import clone
+from helpers.core.checks import Array, is_text, listed
+from helpers.core.chunks import progress
+from helpers.estimators.chain import Chain
+from helpers.estimators.encoding import OneHotEncoder, OrdinalEncoder
+from helpers.estimators.imputing import Imputer
+from helpers.estimators.kmeans import KMeans
+from helpers.estimators.knn import KNNClassifier
+from helpers.estimators.scaling import ZScore
+from helpers.estimators.tree import DecisionTreeClassifier
+from helpers.estimators.value_difference import ValueDifferenceEncoder
+from helpers.evaluation.cluster_scores import match_clusters
+from helpers.evaluation.selection import Search, grid_search, sweep_k
+from helpers.evaluation.splitting import train_test_split
+from helpers.files.datasets import load_adult, load_iris
+from helpers.files.reading import TableError
+from helpers.files.spelling import respell
 
 BASELINE_COLUMNS = [
     *("age", "workclass", "education-num", "marital-status", "occupation"),

@@ -10,7 +10,7 @@ from sklearn import datasets
 
 import helpers as h
 from helpers import studies
-from helpers.datasets import BUNDLE
+from helpers.files.datasets import BUNDLE
 
 GAPPY = ["workclass", "occupation", "native-country"]
 

@@ -10,10 +10,10 @@ from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup
 
-from . import BuildError
-from .cell_html import box, cell_html, listing
-from .chapters import Chapter, tags
-from .tables import tidy_table
+from helpers.export import BuildError
+from helpers.export.cell_html import box, cell_html, listing
+from helpers.export.chapters import Chapter, tags
+from helpers.export.tables import tidy_table
 
 ALGORITHMS = (
     "blocks neighbours knn kmeans cart pruning tree imputing encoding value_difference scaling "
@@ -72,7 +72,7 @@ def assemble(chapters: list[Chapter], scratch: Path, with_code: bool, appendix: 
 def source_appendix() -> str:
     html = '<h1 id="appendix" class="unnumbered">Appendix: the algorithms’ source</h1>'
     for name in ALGORITHMS.split():
-        source = (Path(__file__).parents[1] / f"{name}.py").read_text(encoding="utf-8")
+        source = next(Path(__file__).parents[1].glob(f"*/{name}.py")).read_text(encoding="utf-8")
         html += f'<h2 id="source-{name}" class="unnumbered">helpers/{name}.py</h2>'
         html += box("source", listing(source, "python"))
     return html

@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from . import PARTS, BuildError
+from helpers.export import PARTS, BuildError
 
 
 @dataclass

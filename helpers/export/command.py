@@ -9,17 +9,17 @@ from pathlib import Path
 
 import nbformat
 
-from ..datasets import BUNDLE
-from ..settings import load_settings
-from ..writing import replace_files, staged_files
-from . import PARTS, BuildError
-from .chapters import find_folder, for_storage, read_chapters
-from .running import run
+from helpers.export import PARTS, BuildError
+from helpers.export.chapters import find_folder, for_storage, read_chapters
+from helpers.export.running import run
+from helpers.files.datasets import BUNDLE
+from helpers.files.settings import load_settings
+from helpers.files.writing import replace_files, staged_files
 
 
 def build(options: argparse.Namespace) -> None:
-    from .assembling import assemble
-    from .rendering import Cover, as_html, as_pdf
+    from helpers.export.assembling import assemble
+    from helpers.export.rendering import Cover, as_html, as_pdf
 
     folder = find_folder()
     settings, chapters = load_settings(folder), read_chapters(folder, options.part)

@@ -14,9 +14,9 @@ from typing import Any, Self
 
 import pypandoc
 
-from ..settings import CHINESE_FONTS, Settings
-from . import TEMPLATES, BuildError
-from .assembling import parsed
+from helpers.export import TEMPLATES, BuildError
+from helpers.export.assembling import parsed
+from helpers.files.settings import CHINESE_FONTS, Settings
 
 FOLDS = {"input": "Code", "source": "Source", "solution": "Solution"}
 

@@ -12,11 +12,11 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
-from ..chunks import QUIET_VARIABLE
-from ..settings import VECTOR_VARIABLE
-from ..writing import STAGING_VARIABLE
-from . import BuildError
-from .chapters import Chapter
+from helpers.core.chunks import QUIET_VARIABLE
+from helpers.export import BuildError
+from helpers.export.chapters import Chapter
+from helpers.files.settings import VECTOR_VARIABLE
+from helpers.files.writing import STAGING_VARIABLE
 
 
 def run(chapters: list[Chapter], staging: Path, vector: bool) -> None:

@@ -13,7 +13,7 @@ from time import perf_counter, sleep
 
 from workloads import WORKLOADS
 
-from helpers.chunks import QUIET_VARIABLE
+from helpers.core.chunks import QUIET_VARIABLE
 
 ROUNDS = 5
 

@@ -12,7 +12,7 @@ from scipy.spatial import cKDTree
 from sklearn import cluster, impute, metrics, model_selection, neighbors, tree
 
 import helpers as h
-from helpers.datasets import BUNDLE
+from helpers.files.datasets import BUNDLE
 from helpers.studies import BASELINE_COLUMNS
 
 

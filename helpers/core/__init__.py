@@ -1,0 +1,1 @@
+"""What every folder may use: estimator conventions, input checks, chunks and progress."""

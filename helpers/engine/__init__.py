@@ -1,0 +1,1 @@
+"""Every compiled loop. They give the plain algorithms' answers, fast."""

@@ -1,0 +1,1 @@
+"""The models, the transformers and `Chain`, which follow scikit-learn's conventions."""

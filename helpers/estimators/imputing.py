@@ -1,0 +1,124 @@
+"""Fill gaps with values learned from the training rows."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.core.base import Transformer
+from helpers.core.checks import Array, Labels, as_matrix, is_text, require_choice, require_count
+from helpers.engine.neighbours import NeighbourIndex
+from helpers.estimators.encoding import CodeBook, OneHotEncoder, require_numeric
+from helpers.estimators.knn import KNNClassifier, neighbour_means
+from helpers.estimators.scaling import ZScore
+
+STRATEGIES = ("auto", "mode", "mean", "median", "constant", "category", "neighbours")
+
+
+def mode(column: pd.Series) -> Any:
+    """The commonest value. Of equally common ones, the first in sorted order."""
+    known = column.dropna()
+    book = CodeBook(known)
+    return book.categories[np.bincount(book.codes(known)).argmax()]
+
+
+class Imputer(Transformer):
+    """Fill the gaps in each column. No column is ever dropped.
+
+    strategy: "auto" (the mode for text, the median for numbers); "mode", "mean" or "median";
+    "constant" (`fill_value`); "category" (the word "missing" for text, the median for numbers);
+    or "neighbours": the vote or mean of the `n_neighbors` nearest training rows that have the
+    value, by Euclidean distance over the other columns, z-scored and one-hot encoded.
+    """
+
+    def __init__(
+        self, strategy: str = "auto", fill_value: Any = None, n_neighbors: int = 15
+    ) -> None:
+        self.strategy = strategy
+        self.fill_value = fill_value
+        self.n_neighbors = n_neighbors
+
+    def _learn(self, frame: pd.DataFrame, y: Labels) -> None:
+        require_choice("strategy", self.strategy, STRATEGIES)
+        require_count("n_neighbors", self.n_neighbors, 1)
+        if (self.strategy == "constant") != (self.fill_value is not None):
+            raise ValueError(
+                'fill_value and strategy="constant" go together. Give both or neither.'
+            )
+        self.fill_values_ = {name: self._fill_value(column) for name, column in frame.items()}
+        self.text_columns_ = [name for name, column in frame.items() if is_text(column)]
+        if self.strategy == "neighbours":
+            self.donors_ = frame.copy()
+
+    def _fill_value(self, column: pd.Series) -> Any:
+        text = is_text(column)
+        if self.strategy == "constant":
+            return self.fill_value
+        if self.strategy == "category" and text:
+            return "missing"
+        if not column.count():
+            raise ValueError(
+                f"Column {column.name!r} has no value to learn from. "
+                'Drop it, or use strategy="constant".'
+            )
+        if text and self.strategy in ("mean", "median"):
+            raise ValueError(
+                f"Column {column.name!r} holds text, which has no {self.strategy}. "
+                'Use strategy="mode", or the default.'
+            )
+        if text or self.strategy == "mode" or column.dtype.kind == "b":
+            return mode(column)
+        values = as_matrix(column.dropna().to_frame())
+        return float(values.mean() if self.strategy == "mean" else np.median(values))
+
+    def _apply(self, frame: pd.DataFrame) -> pd.DataFrame:
+        filled = self._fill_simply(frame)
+        gaps = frame.isna()
+        if self.strategy != "neighbours" or frame.shape[1] == 1 or not gaps.to_numpy().any():
+            return filled
+        donors, queries = self._positions(self._fill_simply(self.donors_), filled)
+        for name in frame.columns[gaps.any()]:
+            has_value, lacks_value = self.donors_[name].notna().to_numpy(), gaps[name].to_numpy()
+            others = [other for other in frame if other != name]
+            filled.loc[lacks_value, name] = self._predict(
+                np.hstack([donors[other][has_value] for other in others]),
+                self.donors_[name][has_value],
+                np.hstack([queries[other][lacks_value] for other in others]),
+            )
+        return filled
+
+    def _fill_simply(self, frame: pd.DataFrame) -> pd.DataFrame:
+        filled = frame.copy(deep=False)
+        for name in frame.columns[frame.isna().any()]:
+            column, value = frame[name], self.fill_values_[name]
+            if name in self.text_columns_ or isinstance(value, str):
+                if name not in self.text_columns_ and column.count():
+                    raise ValueError(
+                        f"Column {name!r} holds numbers, so {value!r} cannot fill it. "
+                        'Give a number, or use strategy="category".'
+                    )
+                filled[name] = column.astype(object).fillna(value).infer_objects()
+            else:
+                filled[name] = require_numeric(column).astype(float).fillna(float(value))
+        return filled
+
+    def _positions(self, donors: pd.DataFrame, queries: pd.DataFrame) -> list[dict[Any, Array]]:
+        """For both tables, each column as the coordinates in which distance is measured."""
+        steps = {
+            name: (OneHotEncoder() if name in self.text_columns_ else ZScore()).fit(donors[[name]])
+            for name in donors
+        }
+        return [
+            {name: step.transform(table[[name]]).to_numpy() for name, step in steps.items()}
+            for table in (donors, queries)
+        ]
+
+    def _predict(self, X: Array, target: pd.Series, queries: Array) -> Array:
+        k = min(self.n_neighbors, len(X))
+        if is_text(target) or target.dtype.kind == "b":
+            guesses = KNNClassifier(k, "euclidean").fit(X, target).predict(queries)
+            return guesses if is_text(target) else guesses.astype(float)
+        values, labels = np.unique(target.to_numpy(float), return_inverse=True)
+        index = NeighbourIndex(as_matrix(X), labels.astype(np.int32), 2)
+        one_slot = np.zeros(len(values), np.int64)
+        return neighbour_means(index, as_matrix(queries), [k], one_slot, values)[:, 0, 0]

@@ -1,0 +1,56 @@
+"""Z-scores: each column measured in its own standard deviations from its own mean."""
+
+import numpy as np
+import pandas as pd
+
+from helpers.core.base import Transformer
+from helpers.core.checks import Array, Labels, Table, as_matrix, is_text, require_count
+
+
+def mean_and_deviation(X: Array, ddof: int) -> tuple[Array, Array]:
+    """Each column's mean and standard deviation, leaving out gaps."""
+    low, high = np.nanmin(X, axis=0), np.nanmax(X, axis=0)
+    unit = 2.0 ** (np.frexp(np.maximum(high, -low))[1] - 1)  # Keeps squares within float64.
+    mean = np.clip(np.nanmean(X / unit, axis=0) * unit, low, high)  # Exact for a constant column.
+    squares = np.nansum((X / unit - mean / unit) ** 2, axis=0)
+    return mean, unit * np.sqrt(squares / (np.isfinite(X).sum(axis=0) - ddof))
+
+
+def z_scores(X: Array, mean: Array, deviation: Array) -> Array:
+    return (X - mean) / deviation
+
+
+class ZScore(Transformer):
+    """(x - mean) / standard deviation, where the variance divides by rows - ddof.
+
+    A constant column becomes zeros. Gaps stay gaps, and text columns pass through.
+    """
+
+    def __init__(self, ddof: int = 0) -> None:
+        self.ddof = ddof
+
+    def _learn(self, frame: pd.DataFrame, y: Labels) -> None:
+        require_count("ddof", self.ddof, 0)
+        numeric = [name for name, column in frame.items() if not is_text(column)]
+        if not numeric:
+            raise ValueError("X holds only text, and ZScore scales numbers. Encode it first.")
+        matrix = as_matrix(frame[numeric], allow_gaps=True)
+        if (sparse := np.isfinite(matrix).sum(axis=0) <= self.ddof).any():
+            raise ValueError(
+                f"Column {numeric[sparse.argmax()]!r} needs more than {self.ddof} values "
+                "to have a standard deviation. Drop it, or add rows."
+            )
+        self.mean_, deviation = mean_and_deviation(matrix, self.ddof)
+        self.scaled_columns_, self.scale_ = numeric, np.where(deviation > 0, deviation, 1.0)
+
+    def _apply(self, frame: pd.DataFrame) -> pd.DataFrame:
+        values = as_matrix(frame[self.scaled_columns_], allow_gaps=True)
+        frame[self.scaled_columns_] = z_scores(values, self.mean_, self.scale_)
+        return frame
+
+    def inverse_transform(self, X: Table) -> Table:
+        """Z-scores back in the original units."""
+        frame = self._match_frame(X)
+        scores = as_matrix(frame[self.scaled_columns_], allow_gaps=True)
+        frame[self.scaled_columns_] = scores * self.scale_ + self.mean_
+        return frame if isinstance(X, pd.DataFrame) else frame.to_numpy(copy=True)

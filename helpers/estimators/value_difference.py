@@ -1,0 +1,94 @@
+"""Value-difference encoding: two values are close when they predict the same classes."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.core.base import Transformer
+from helpers.core.checks import (
+    Array,
+    Labels,
+    as_matrix,
+    encode_labels,
+    is_text,
+    require_choice,
+    require_number,
+)
+from helpers.estimators.encoding import CodeBook, require_numeric
+
+MOST_VALUES = 255
+ROWS_PER_VALUE = 20  # With fewer on average, a value's own rates would be mostly noise.
+MOST_BINS = 16
+
+
+def class_rates(levels: Array, labels: Array, n_levels: int, smoothing: float) -> Array:
+    """Each level's class rates, as if it also had `smoothing` rows of the overall mix.
+
+    Shape (n_levels + 1, classes). The last level has no rows, so it holds the overall rates.
+    """
+    overall = np.bincount(labels) / len(labels)
+    counts = np.zeros((n_levels + 1, len(overall)))
+    np.add.at(counts, (levels, labels), 1)
+    return (counts + smoothing * overall) / (counts.sum(axis=1, keepdims=True) + smoothing)
+
+
+class Bins:
+    """A numeric column's levels: each value if they are few, or else quantile ranges."""
+
+    def __init__(self, column: pd.Series) -> None:
+        known = self._numbers(column)
+        known = known[~np.isnan(known)]
+        values = np.unique(known)
+        if len(values) <= min(MOST_VALUES, len(known) / ROWS_PER_VALUE) or len(values) <= 2:
+            self.edges = values[:-1] / 2 + values[1:] / 2  # A new value joins the nearest.
+        else:
+            bins = np.clip(len(known) // ROWS_PER_VALUE, 2, MOST_BINS)
+            edges = np.quantile(known, np.arange(1, bins) / bins, method="lower")
+            self.edges = np.unique(edges.clip(max=values[-2]))  # Never one bin for everything.
+        self.names = range(len(self.edges) + 2)  # The last is for gaps.
+
+    def codes(self, column: pd.Series) -> Array:
+        values = self._numbers(column)
+        return np.where(np.isnan(values), len(self.edges) + 1, np.searchsorted(self.edges, values))
+
+    @staticmethod
+    def _numbers(column: pd.Series) -> Array:
+        return as_matrix(require_numeric(column).to_frame(), allow_gaps=True)[:, 0]
+
+
+class ValueDifferenceEncoder(Transformer):
+    """Replace each value by the class rates, or their log-odds, of training rows that have it.
+
+    With two classes a column stays one column (the second class's); with more it becomes one for
+    each class. A gap is a value of its own, and an unseen category gets the overall rates.
+    """
+
+    def __init__(self, smoothing: float = 1.0, output: str = "log-odds") -> None:
+        self.smoothing = smoothing
+        self.output = output
+
+    def _learn(self, frame: pd.DataFrame, y: Labels) -> None:
+        require_choice("output", self.output, ("rates", "log-odds"))
+        require_number("smoothing", self.smoothing, 1e-6)
+        if y is None:
+            raise ValueError("ValueDifferenceEncoder learns from the labels. Call fit(X, y).")
+        self.classes_, labels = encode_labels(frame, y)
+        if len(self.classes_) < 2:
+            raise ValueError("y has a single class, so values cannot differ. Add other classes.")
+        self.levels_: dict[Any, CodeBook | Bins] = {}
+        self.tables_: dict[Any, Array] = {}
+        for name, column in frame.items():
+            levels = self.levels_[name] = CodeBook(column) if is_text(column) else Bins(column)
+            rates = class_rates(levels.codes(column), labels, len(levels.names), self.smoothing)
+            self.tables_[name] = rates if self.output == "rates" else np.log(rates / (1 - rates))
+
+    def _apply(self, frame: pd.DataFrame) -> pd.DataFrame:
+        encoded = {}
+        for name, column in frame.items():
+            rates = self.tables_[name][self.levels_[name].codes(column)]  # UNSEEN is the last row.
+            if len(self.classes_) == 2:
+                encoded[name] = rates[:, 1]
+            else:
+                encoded |= {f"{name}: {c}": rates[:, i] for i, c in enumerate(self.classes_)}
+        return pd.DataFrame(encoded, frame.index)

@@ -1,0 +1,83 @@
+"""How good a clustering is, with class labels and without."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.core.checks import (
+    Labels,
+    Table,
+    as_labels,
+    as_matrix,
+    require_measurable,
+    require_same_length,
+)
+from helpers.core.chunks import in_parallel, slices
+from helpers.engine.blocks import BLOCK, make_blocks
+from helpers.engine.neighbours import sum_distances
+
+
+def overlap(y: Labels, clusters: Labels) -> pd.DataFrame:
+    """How many rows of each class (columns) are in each cluster (rows)."""
+    require_same_length(y=y, clusters=clusters)
+    return pd.crosstab(as_labels(clusters, "clusters").to_numpy(), as_labels(y).to_numpy())
+
+
+def match_clusters(y: Labels, clusters: Labels) -> dict[Any, Any]:
+    """{cluster: class}, one to one, so that the most rows get their own class."""
+    from scipy.optimize import linear_sum_assignment
+
+    counts = overlap(y, clusters)
+    if len(counts.index) > len(counts.columns):
+        raise ValueError(
+            f"{len(counts.index)} clusters cannot be matched one to one with "
+            f"{len(counts.columns)} classes. Use fewer clusters, or score with adjusted_rand."
+        )
+    rows, columns = linear_sum_assignment(counts, maximize=True)
+    return dict(zip(counts.index[rows].tolist(), counts.columns[columns].tolist(), strict=True))
+
+
+def adjusted_rand(y: Labels, clusters: Labels) -> float:
+    """Agreement on which pairs of rows belong together: 1 if complete, about 0 by chance."""
+    counts = overlap(y, clusters).to_numpy(float)
+    both, in_clusters, in_classes, all_pairs = (
+        np.sum(sizes * (sizes - 1) / 2)
+        for sizes in (counts, counts.sum(axis=1), counts.sum(axis=0), counts.sum())
+    )
+    if both == in_clusters == in_classes:
+        return 1.0
+    chance = in_clusters * in_classes / all_pairs
+    return float((both - chance) / ((in_clusters + in_classes) / 2 - chance))
+
+
+def silhouette(X: Table, clusters: Labels) -> float:
+    """The mean of (b - a) / max(a, b) over the rows; a row alone in its cluster counts as 0.
+
+    a is a row's mean Euclidean distance to the rest of its cluster, b to the nearest other one.
+    """
+    matrix = as_matrix(X)
+    require_measurable(matrix, 2)
+    require_same_length(X=matrix, clusters=clusters)
+    codes, _ = pd.factorize(as_labels(clusters, "clusters"))
+    sizes, order = np.bincount(codes), np.argsort(codes, kind="stable")
+    if not 1 < len(sizes) < len(matrix):
+        raise ValueError("A silhouette needs at least two clusters, and fewer clusters than rows.")
+    ends = np.cumsum(sizes)
+    starts = np.concatenate(
+        [np.arange(a, b, BLOCK) for a, b in zip(ends - sizes, ends, strict=True)]
+    )
+    blocks = make_blocks(matrix, order, np.append(starts, len(matrix)), np.ones_like(order))
+    owners = codes[order[starts]]
+
+    def total(chunk: slice) -> float:
+        own = codes[chunk]
+        sums, rows = np.zeros((len(own), len(sizes))), np.arange(len(own))
+        sum_distances(matrix[chunk], blocks, owners, sums)
+        a = sums[rows, own] / np.maximum(sizes[own] - 1, 1)
+        sums[rows, own] = np.inf
+        b = (sums / sizes).min(axis=1)
+        defined = (sizes[own] > 1) & (a + b > 0)
+        return float(((b - a)[defined] / np.maximum(a, b)[defined]).sum())
+
+    return sum(in_parallel(total, slices(len(matrix), 256), "Silhouette")) / len(matrix)

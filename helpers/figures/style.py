@@ -1,0 +1,52 @@
+"""One look for every figure: a colour-blind-safe palette, and fonts that include Chinese."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import cycle
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib import font_manager
+
+from helpers.files.settings import CHINESE_FONTS
+
+# Okabe and Ito's palette.
+PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#333333", "#F0E442"]
+GREY = "#777777"
+WIDTH = 6.6  # Inches: the text width of the PDF.
+
+
+def colours(classes: Iterable[Any]) -> dict[Any, str]:
+    """Colours go to classes in sorted order, so a class keeps its colour throughout."""
+    return dict(zip(sorted(set(classes)), cycle(PALETTE)))
+
+
+def installed_fonts() -> list[str]:
+    manager = font_manager.fontManager
+    if not set(CHINESE_FONTS) & set(manager.get_font_names()):
+        # matplotlib's list of fonts is stored, and does not notice one that was installed since.
+        for path in set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}:
+            with suppress(RuntimeError, OSError, NotImplementedError):
+                manager.addfont(path)
+    return [
+        "DejaVu Sans",
+        *[name for name in CHINESE_FONTS if name in manager.get_font_names()][:1],
+    ]
+
+
+def apply() -> None:
+    settings: Any = {
+        "font.family": [*installed_fonts(), "sans-serif"],
+        "font.size": 8.5,
+        "svg.fonttype": "none",
+        "figure.figsize": (WIDTH, 2.5),
+        "figure.constrained_layout.use": True,
+        "axes.prop_cycle": f"cycler(color={PALETTE})",
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.titlesize": 9,
+        "legend.frameon": False,
+        "lines.markersize": 3.5,
+        "lines.linewidth": 1.4,
+    }
+    mpl.rcParams.update(settings)

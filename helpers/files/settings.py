@@ -1,0 +1,67 @@
+"""The reader's choices, from report.toml."""
+
+import tomllib
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from helpers.core.checks import listed
+
+VECTOR_VARIABLE = "COURSE_REPORT_VECTOR"  # Set by a build, which wants its figures as SVG.
+CHINESE_FONTS = [
+    *("Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "Noto Sans SC", "Noto Sans CJK JP"),
+    *("Hiragino Sans GB", "Source Han Sans SC", "WenQuanYi Micro Hei", "SimHei"),
+]
+
+
+@dataclass(frozen=True)
+class Settings:
+    title: str = "Machine learning from scratch"
+    author: str = ""
+    student_id: str = ""
+    course: str = ""
+    adult_train: Path = Path("../data/adult.data")
+    adult_test: Path = Path("../data/adult.test")
+    iris: Path = Path("../data/iris.csv")
+    predictions: Path = Path("../report/predictions.csv")
+    table: Path = Path("../data/iris.csv")
+    target: str = "class"
+    to_predict: Path | None = None
+    table_predictions: Path = Path("../report/table_predictions.csv")
+
+
+def load_settings(folder: str | Path = ".") -> Settings:
+    """Read report.toml in `folder`. Relative paths start there, and an empty one is the default."""
+    try:
+        values = tomllib.loads(Path(folder, "report.toml").read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        raise ValueError("report.toml is missing. It belongs beside the notebooks.") from None
+    except ValueError as error:
+        raise ValueError(
+            f"report.toml cannot be read: {error}. Save it as UTF-8, "
+            r"with each value in single quotes, as in 'C:\data\train.csv'."
+        ) from None
+    defaults = {field.name: field.default for field in fields(Settings)}
+    if unknown := [key for key in values if key not in defaults]:
+        raise ValueError(
+            f"report.toml has no setting {listed(unknown)}. Use {listed(defaults, 20)}."
+        )
+    chosen: dict[str, Any] = {}
+    for key, default in defaults.items():
+        value = values.get(key, default)
+        if isinstance(default, str):
+            chosen[key] = str(value)
+        elif any(character < " " for character in str(value)):
+            raise ValueError(
+                f"report.toml: put {key} in single quotes, which keep its backslashes."
+            )
+        elif value or default:
+            chosen[key] = Path(folder) / Path(str(value or default)).expanduser()
+    settings = Settings(**chosen)
+    paths = [path.resolve() for path in chosen.values() if isinstance(path, Path)]
+    for output in (settings.predictions, settings.table_predictions):
+        if paths.count(output.resolve()) > 1:
+            raise ValueError(
+                f"report.toml names {output.name} twice. Predictions need their own file."
+            )
+    return settings

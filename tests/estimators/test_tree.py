@@ -1,0 +1,190 @@
+import pickle
+from itertools import combinations, pairwise
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn import datasets
+from sklearn import tree as sklearn_tree
+
+from helpers import DecisionTreeClassifier
+from helpers.estimators import tree as tree_module
+from helpers.figures.tree_graph import render, tree_graph
+
+
+def weighted_impurity(y, goes_left, criterion="gini"):
+    def impurity(labels):
+        p = np.unique(labels, return_counts=True)[1] / len(labels)
+        return 1 - p @ p if criterion == "gini" else -p @ np.log2(p)
+
+    return sum(side.mean() * impurity(y[side]) for side in (goes_left, ~goes_left))
+
+
+def brute_force_rules(X, y, criterion, leaf):
+    """(column, threshold) of each node in order of birth, or None for a leaf."""
+    rules, waiting = [], [np.arange(len(y))]
+    for rows in waiting:
+        best, rule = np.inf, None
+        for column in range(X.shape[1]) if len(set(y[rows])) > 1 else ():
+            for low, high in pairwise(np.unique(X[rows, column])):
+                left = X[rows, column] <= low
+                score = weighted_impurity(y[rows], left, criterion)
+                if min(left.sum(), (~left).sum()) >= leaf and score < best - 1e-12:
+                    best, rule, halves = (
+                        score,
+                        (column, (low + high) / 2),
+                        [rows[left], rows[~left]],
+                    )
+        rules.append(rule)
+        waiting += halves if rule else []
+    return rules
+
+
+@given(
+    st.integers(0, 10**6),
+    st.integers(1, 60),
+    st.sampled_from(["gini", "entropy"]),
+    st.integers(1, 4),
+)
+def test_agrees_with_brute_force_including_ties(seed, rows, criterion, leaf):
+    random = np.random.default_rng(seed)
+    X, y = random.integers(5, size=(rows, 3)), random.integers(3, size=rows)
+    nodes = DecisionTreeClassifier(criterion, min_samples_leaf=leaf).fit(X, y).tree_.nodes
+    found = [(node["column"], node["threshold"]) if node["left"] else None for node in nodes]
+    assert found == brute_force_rules(X, y, criterion, leaf)
+
+
+@given(st.integers(0, 10**6), st.integers(10, 80))
+def test_text_split_is_the_best_of_all_subsets(seed, rows):
+    random = np.random.default_rng(seed)
+    words, y = (
+        np.append(random.choice(list("abcdef"), rows), ["a", "b"]),
+        np.append(random.integers(2, size=rows), [0, 1]),
+    )
+    X = pd.DataFrame({"word": words}).replace("f", None)
+    leaves = DecisionTreeClassifier(max_depth=1).fit(X, y).apply(X)
+    subsets = [s for size in range(1, len(set(words))) for s in combinations(set(words), size)]
+    best = min(weighted_impurity(y, np.isin(words, subset)) for subset in subsets)
+    assert weighted_impurity(y, leaves == 1) == pytest.approx(best)
+    assert (leaves == 1).sum() <= (leaves == 2).sum()
+
+
+@given(st.integers(0, 10**6), st.integers(1, 120))
+def test_a_full_tree_memorises_mixed_columns_with_gaps(seed, rows):
+    random = np.random.default_rng(seed)
+    X = pd.DataFrame(
+        {
+            "word": random.choice(["a", "b", "c", "d", None], rows),
+            "x": random.choice([0, 1, 2, np.nan], rows),
+            "z": random.choice([0, 1, np.nan], rows),
+        }
+    ).drop_duplicates()
+    y = random.integers(4, size=len(X))
+    assert np.array_equal(DecisionTreeClassifier().fit(X, y).predict(X), y)
+
+
+@pytest.fixture(scope="module")
+def blobs():
+    X, y = datasets.make_classification(1500, 6, n_informative=4, n_classes=3, random_state=0)
+    return X.astype(np.float32).astype(float), y
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"max_depth": 3},
+        {"criterion": "entropy", "min_samples_leaf": 40},
+        {"min_samples_split": 0.1},
+        {"min_impurity_decrease": 0.005},
+        {"ccp_alpha": 0.005},
+    ],
+)
+def test_parameters_mean_what_scikit_learns_do(blobs, settings):
+    ours = DecisionTreeClassifier(**settings).fit(*blobs)
+    theirs = sklearn_tree.DecisionTreeClassifier(random_state=0, **settings).fit(*blobs)
+    assert np.allclose(ours.predict_proba(blobs[0]), theirs.predict_proba(blobs[0]))
+    assert np.allclose(ours.feature_importances_, theirs.feature_importances_, atol=0.01)
+
+
+def test_pruning_path(blobs):
+    settings = {"criterion": "entropy", "min_samples_leaf": 40}
+    path = DecisionTreeClassifier(**settings).pruning_path(*blobs)
+    theirs = sklearn_tree.DecisionTreeClassifier(**settings).cost_complexity_pruning_path(*blobs)
+    assert np.allclose(path["alpha"], theirs.ccp_alphas)
+    assert np.allclose(path["impurity"], theirs.impurities)
+    for alpha, leaves in zip(path["alpha"], path["leaves"], strict=True):
+        assert (
+            DecisionTreeClassifier(**settings, ccp_alpha=alpha).fit(*blobs).get_n_leaves() == leaves
+        )
+
+
+def test_pausing_does_not_change_the_tree(adult, monkeypatch):
+    X, y = adult.X_train[:2000], adult.y_train[:2000]
+    whole = DecisionTreeClassifier().fit(X, y).to_text()
+    monkeypatch.setattr(tree_module, "CELLS_PER_CALL", 100)
+    assert DecisionTreeClassifier().fit(X, y).to_text() == whole
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        (0, 5e-8),
+        (16777216, 16777217),
+        (1 + 2**-52, 1 + 2**-51),
+        (1e308, 1.7e308),
+        (-5e-324, 5e-324),
+    ],
+)
+def test_separates_close_and_huge_values(pair):
+    X = [[value] for value in pair]
+    assert DecisionTreeClassifier().fit(X, ["low", "high"]).predict(X).tolist() == ["low", "high"]
+
+
+def test_xor():
+    X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    assert DecisionTreeClassifier().fit(X, y).predict(X).tolist() == y
+
+
+def test_equal_rows_make_one_leaf():
+    assert DecisionTreeClassifier().fit([[1], [1]], list("ba")).to_text() == "all rows: a (1 of 2)"
+
+
+def test_a_tied_leaf_goes_to_the_commoner_class():
+    assert DecisionTreeClassifier().fit([[0], [0], [1]], list("abb")).predict([[0]])[0] == "b"
+
+
+def test_a_very_deep_tree():
+    X, y = np.arange(1500)[:, None], np.arange(1500) % 2
+    model = pickle.loads(pickle.dumps(DecisionTreeClassifier().fit(X, y)))
+    assert model.get_depth() == 1499
+    assert np.array_equal(model.predict(X), y)
+    assert len(model.to_text().splitlines()) == 2 * 1499
+    assert model.pruning_path(X, y)["leaves"].iloc[-1] == 1
+
+
+def test_unseen_values_take_the_larger_branch():
+    words = DecisionTreeClassifier().fit(pd.DataFrame({"w": list("aab")}), [0, 0, 1])
+    assert words.predict(pd.DataFrame({"w": ["new", None, "b"]})).tolist() == [0, 0, 1]
+    for y in ([0, 0, 1], [1, 0, 0]):
+        assert DecisionTreeClassifier().fit([[1], [2], [3]], y).predict([[np.nan]])[0] == 0
+
+
+def test_gaps_go_to_the_better_side_and_the_words_say_so():
+    X = pd.DataFrame({"x": [1, np.nan, 3, 4, 5]})
+    model = DecisionTreeClassifier().fit(X, list("aabbb"))
+    assert model.to_text() == "x <= 2 or missing: a (2 of 2)\nx > 2: b (3 of 3)"
+    assert model.explain(X.iloc[1]).startswith("Its x is missing, so it takes: x <= 2 or missing.")
+
+
+@pytest.mark.parametrize(
+    "label", ["<=50K", "Trinadad&Tobago", "back\\", '<b>"q"</b>', "&amp; \\n {x}"]
+)
+def test_labels_draw_as_written(label):
+    model = DecisionTreeClassifier().fit(pd.DataFrame({label: [0, 1]}), [label, "other"])
+    picture = ElementTree.fromstring(render(tree_graph(model), "svg"))
+    texts = [text.text for text in picture.findall(".//{*}text")]
+    assert label in texts
+    assert f"{label} <= 0.5?" in texts

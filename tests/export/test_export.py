@@ -1,0 +1,244 @@
+"""The command, on small projects made here and on the report's stored outputs."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import nbformat
+import pytest
+from bs4 import BeautifulSoup
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from pypdf import PdfReader
+
+from helpers.export.command import main
+from helpers.figures import style
+
+SIGNS = '<b> & "q" #1 $x$ a_b_ \\n *c* -- ~'
+PREDICT = "import helpers\nhelpers.write_predictions([{}], '../report/predictions.csv');"
+
+
+def add_notebook(name, *cells):
+    made = [new_markdown_cell(c[3:]) if c.startswith("md:") else new_code_cell(c) for c in cells]
+    nbformat.write(new_notebook(cells=made), Path("notebooks", name))
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    folder = tmp_path / "my 报告"
+    (folder / "notebooks").mkdir(parents=True)
+    (folder / "notebooks/report.toml").write_text("", encoding="utf-8")
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def whole(tmp_path, monkeypatch):
+    assert main(["new", str(tmp_path / "whole")]) == 0
+    monkeypatch.chdir(tmp_path / "whole")
+
+
+def page(name="report/report.html"):
+    return BeautifulSoup(Path(name).read_text(encoding="utf-8"), "html.parser")
+
+
+def pdf_text(name="report/report.pdf"):
+    return "\n".join(sheet.extract_text() for sheet in PdfReader(name).pages)
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+def snapshot():
+    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+def test_text_comes_out_as_written(project):
+    Path("notebooks/report.toml").write_text(f"title = 'T {SIGNS}'", encoding="utf-8")
+    add_notebook(
+        "01_signs.ipynb",
+        "md:# One\nA formula: $\\frac{a}{b} < 1$\n\\begin{align}x &= 1\\end{align}\n- item",
+        "import pandas as pd\nfrom helpers import figures\nfrom helpers.notebook import *\n"
+        f"set_up()\nsigns = {SIGNS!r}\npd.DataFrame({{'H ' + signs: ['V ' + signs]}})",
+        "say(f'S {code(signs)}')",
+        "figure, (ax,) = figures.panels()\nax.barh(['L ' + signs], [1])\n"
+        "show(figure, 'F ' + signs, '')",
+    )
+    sources = snapshot()
+    assert main(["build", "--author", f"A {SIGNS}"]) == 0
+    assert sources.items() <= snapshot().items()
+    html, pdf = page(), squeezed(pdf_text())
+    for prefix in "TAHVS":
+        assert f"{prefix} {SIGNS}" in html.main.text
+    for prefix in "TAHVSLF":
+        assert squeezed(f"{prefix} {SIGNS}") in pdf
+    assert len(html.select("math")) == 2
+    assert "say(" not in html.main.text
+    assert html.select_one("main img")["src"].startswith("data:image/svg+xml")
+
+
+def test_nothing_is_loaded_or_run_from_a_notebook(project):
+    add_notebook(
+        "1.ipynb",
+        "md:# T\n<script>alert(1)</script>\n\n"
+        '<img src="https://example.com/a.png"> [gone](other.ipynb)',
+    )
+    assert main(["build", "--no-run"]) == 0
+    assert not page().select("main script, main img, main a[href$='ipynb']")
+
+
+def test_wide_tables_and_long_lines_lose_nothing(project):
+    add_notebook(
+        "1.ipynb",
+        "import pandas as pd\nprint('q' * 300)\n"
+        "pd.DataFrame([{f'column_{i}': 1e6 + i for i in range(20)}])",
+    )
+    assert main(["build", "--format", "pdf", "--no-code"]) == 0
+    assert not Path("report/report.html").exists()
+    assert squeezed(pdf_text()).count("q") == 300
+    assert max(map(len, pdf_text().splitlines()[3:])) < 300
+    assert pdf_text().count("column_") == 20
+
+
+@pytest.mark.skipif(len(style.installed_fonts()) < 2, reason="no Chinese font is installed")
+def test_chinese(project):
+    figure = (
+        "from helpers.notebook import *\nset_up()\nfigure, ax = plt.subplots()\n"
+        "ax.set_xlabel('花瓣')\nshow(figure, 't', 'a')"
+    )
+    add_notebook("1.ipynb", "md:# 结论", figure)
+    assert main(["build", "--author", "作者", "--no-code"]) == 0
+    assert all(word in squeezed(pdf_text()) for word in ("结论", "作者", "花瓣"))
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "md:a \U00103456",
+        "import matplotlib.pyplot as plt\nplt.rc('svg', fonttype='none')\n"
+        "plt.title(chr(0x103456));",
+        "import matplotlib.pyplot as plt\nplt.title(chr(0x103456));",
+    ],
+)
+def test_a_missing_glyph_stops_the_pdf(project, capsys, cell):
+    add_notebook("1.ipynb", cell)
+    assert main(["build"]) == 1
+    assert re.search(r"U\+103456.*Install", capsys.readouterr().err)
+    assert not Path("report").exists()
+
+
+def test_a_failing_cell_leaves_the_last_report(project, capsys):
+    add_notebook("01_a.ipynb", PREDICT.format(1))
+    assert main(["build", "--format", "html"]) == 0
+    assert Path("report/predictions.csv").read_bytes() == b"Income\n1\n"
+    add_notebook("01_a.ipynb", PREDICT.format(0))
+    add_notebook("02_b.ipynb", "md:text", "1 / 0")
+    before = snapshot()
+    assert main(["build"]) == 1
+    message = capsys.readouterr().err
+    assert re.search(r"02_b.ipynb failed in cell 2:\s+1 / 0\s+ZeroDivisionError", message)
+    assert "Traceback" not in message
+    assert snapshot() == before
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
+def test_ctrl_c_leaves_the_last_report(project, tmp_path):
+    add_notebook(
+        "1.ipynb",
+        PREDICT.format(0),
+        "import time\nopen('../../started', 'w').close()\ntime.sleep(600)",
+    )
+    before = snapshot()
+    build = subprocess.Popen(
+        [sys.executable, "-m", "helpers.export.command", "build"],
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+    )
+    while not (tmp_path / "started").exists() and build.poll() is None:
+        time.sleep(0.1)
+    build.send_signal(signal.SIGINT)
+    assert (
+        build.communicate(timeout=120)[1].strip()
+        == "course-report: stopped. The previous files are unchanged."
+    )
+    assert build.returncode == 130
+    assert snapshot() == before
+
+
+def test_a_file_that_cannot_be_replaced(project, capsys):
+    add_notebook("1.ipynb", "md:text")
+    Path("report/report.pdf").mkdir(parents=True)
+    assert main(["build", "--no-run"]) == 1
+    assert "report.pdf cannot be written" in capsys.readouterr().err
+    assert not Path("report/report.html").exists()
+
+
+def test_new_refuses_to_overwrite(whole, capsys):
+    before = snapshot()
+    assert main(["new", "."]) == 1
+    assert "exists already" in capsys.readouterr().err
+    assert snapshot() == before
+
+
+@pytest.mark.parametrize(
+    ("part", "chapters", "foreign"),
+    [("adult", 5, r"(?i)iris|flower"), ("iris", 4, r"(?i)adult|census")],
+)
+def test_each_part_is_a_whole_report(whole, part, chapters, foreign):
+    add_notebook("10_mine.ipynb", "md:# Mine")
+    assert main(["build", "--no-run", "--part", part, "--out", "out", "--no-code"]) == 0
+    html = page(f"out/report-{part}.html")
+    assert [h["data-number"] for h in html.select("h1[data-number]")] == [
+        str(n + 1) for n in range(chapters)
+    ]
+    assert all(
+        word in html.main.text for word in ("Abstract", "Keywords", "Conclusions", "References")
+    )
+    assert not re.search(foreign, html.main.text)
+    assert not html.select("details.input, details.source")
+    for link in html.select("a[href^='#']"):
+        target = html.find(id=link["href"][1:])
+        assert target is not None
+        if link.text.lower().startswith("chapter"):
+            assert link.text.split()[1] == target["data-number"]
+    assert not re.search(foreign, pdf_text(f"out/report-{part}.pdf"))
+
+
+def test_the_whole_pdf_with_its_appendix(whole):
+    assert main(["build", "--no-run", "--appendix", "--format", "pdf"]) == 0
+    bookmarks = [
+        entry.title
+        for entry in PdfReader("report/report.pdf").outline
+        if not isinstance(entry, list)
+    ]
+    assert "3 K nearest neighbours" in bookmarks
+    assert "defbest_subset" in squeezed(pdf_text())
+    assert not re.search("interactive\\(|Try it|IPython", pdf_text())
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
+def test_in_a_browser(whole):
+    api = pytest.importorskip("playwright.sync_api")
+    assert main(["build", "--no-run", "--format", "html"]) == 0
+    address, problems = Path("report/report.html").resolve().as_uri(), []
+    with api.sync_playwright() as playwright:
+        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        tab.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        tab.on("pageerror", lambda error: problems.append(error))
+        tab.on("request", lambda request: request.url != address and problems.append(request.url))
+        tab.goto(address)
+        assert tab.locator(".barlayer .trace").count() == 12
+        tab.locator(".legendtoggle").first.click()
+        api.expect(tab.locator(".barlayer .trace")).to_have_count(8)
+        tab.click("#fold")
+        assert tab.locator("main details[open]").count() == 0
+        assert tab.evaluate("[...document.images].every(i => i.alt && i.naturalWidth)")
+        tab.click("#fold")
+        tab.set_viewport_size({"width": 360, "height": 740})
+        assert tab.evaluate("document.documentElement.scrollWidth") <= 360
+    assert problems == []
