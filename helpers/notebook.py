@@ -18,8 +18,9 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from helpers import figures
+from helpers.core.look import VECTOR_VARIABLE
 from helpers.figures import style
-from helpers.files.settings import VECTOR_VARIABLE, Settings, load_settings
+from helpers.files.settings import Settings, load_settings
 
 DPI = 150
 

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.base import clone
-from helpers.core.checks import Array, is_text, listed
+from helpers.core.checks import Array, listed
 from helpers.core.chunks import progress
+from helpers.core.tables import is_text
 from helpers.estimators.chain import Chain
 from helpers.estimators.encoding import OneHotEncoder, OrdinalEncoder
 from helpers.estimators.imputing import Imputer

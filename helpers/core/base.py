@@ -7,7 +7,8 @@ from typing import Any, ClassVar, Self, TypeAlias
 import numpy as np
 import pandas as pd
 
-from helpers.core.checks import Array, Labels, Table, as_frame, as_rows, listed
+from helpers.core.checks import Array, Labels, Table, listed
+from helpers.core.tables import as_frame, as_rows
 from helpers.evaluation.scores import accuracy
 
 Setting: TypeAlias = dict[str, Any]  # One value for each of some parameters.

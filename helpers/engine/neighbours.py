@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from helpers.core.checks import Array, require_measurable
+from helpers.core.checks import Array
 from helpers.core.chunks import in_parallel
+from helpers.core.tables import require_measurable
 from helpers.engine.blocks import BLOCK, Blocks, aligned, group_nearby, make_blocks, merge_equal
 from helpers.engine.compiled import compiled, compiled_inner
 

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.base import Transformer
-from helpers.core.checks import Array, Labels, is_text
+from helpers.core.checks import Array, Labels
+from helpers.core.tables import is_text
 
 UNSEEN = -1
 MOST_ONE_HOT_CELLS = 300_000_000  # 2.4 GB of float64.

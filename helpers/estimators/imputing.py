@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.base import Transformer
-from helpers.core.checks import Array, Labels, as_matrix, is_text, require_choice, require_count
+from helpers.core.checks import Array, Labels, require_choice, require_count
+from helpers.core.tables import as_matrix, is_text
 from helpers.engine.neighbours import NeighbourIndex
+from helpers.engine.voting import neighbour_means
 from helpers.estimators.encoding import CodeBook, OneHotEncoder, require_numeric
-from helpers.estimators.knn import KNNClassifier, neighbour_means
+from helpers.estimators.knn import KNNClassifier
 from helpers.estimators.scaling import ZScore
 
 STRATEGIES = ("auto", "mode", "mean", "median", "constant", "category", "neighbours")

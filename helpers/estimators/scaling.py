@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.base import Transformer
-from helpers.core.checks import Array, Labels, Table, as_matrix, is_text, require_count
+from helpers.core.checks import Array, Labels, Table, require_count
+from helpers.core.tables import as_matrix, is_text
 
 
 def mean_and_deviation(X: Array, ddof: int) -> tuple[Array, Array]:

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from helpers.core.checks import Table, as_frame
+from helpers.core.checks import Table
+from helpers.core.tables import as_frame
 
 if TYPE_CHECKING:
     from helpers.estimators.tree import DecisionTreeClassifier

@@ -6,15 +6,9 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.base import Transformer
-from helpers.core.checks import (
-    Array,
-    Labels,
-    as_matrix,
-    encode_labels,
-    is_text,
-    require_choice,
-    require_number,
-)
+from helpers.core.checks import Array, Labels, require_choice, require_number
+from helpers.core.labels import encode_labels
+from helpers.core.tables import as_matrix, is_text
 from helpers.estimators.encoding import CodeBook, require_numeric
 
 MOST_VALUES = 255

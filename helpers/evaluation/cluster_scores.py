@@ -5,15 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.core.checks import (
-    Labels,
-    Table,
-    as_labels,
-    as_matrix,
-    require_measurable,
-    require_same_length,
-)
+from helpers.core.checks import Labels, Table, require_same_length
 from helpers.core.chunks import in_parallel, slices
+from helpers.core.labels import as_labels
+from helpers.core.tables import as_matrix, require_measurable
 from helpers.engine.blocks import BLOCK, make_blocks
 from helpers.engine.neighbours import sum_distances
 

@@ -5,31 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.core.checks import (
-    Array,
-    Labels,
-    as_labels,
-    listed,
-    require_choice,
-    require_same_length,
-)
-
-
-def paired(y_true: Labels, y_pred: Labels, labels: Labels = None) -> tuple[Array, Array, Array]:
-    """The sorted classes, and both label lists as positions among them."""
-    true, predicted = as_labels(y_true, "y_true"), as_labels(y_pred, "y_pred")
-    require_same_length(y_true=true, y_pred=predicted)
-    known = np.asarray([] if labels is None else labels, dtype=object)
-    both = np.concatenate([np.asarray(true, object), np.asarray(predicted, object), known])
-    codes, classes = pd.factorize(both, sort=True)
-    true_codes, other_codes = codes[: len(true)], codes[len(true) :]
-    if not np.bincount(other_codes, minlength=len(classes))[true_codes].any():
-        raise ValueError(
-            f"The true labels ({listed(true.unique())}) and the predicted ones "
-            f"({listed(predicted.unique())}) have nothing in common. Spell them alike, "
-            "or name all classes with labels=[...] if every prediction really is wrong."
-        )
-    return classes, true_codes, other_codes[: len(true)]
+from helpers.core.checks import Labels, require_choice, require_same_length
+from helpers.core.labels import as_labels, paired
 
 
 def accuracy(y_true: Labels, y_pred: Labels, labels: Labels = None) -> float:

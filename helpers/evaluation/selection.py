@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.base import Setting, clone
-from helpers.core.checks import Array, Labels, Table, as_labels, as_rows, require_same_length
+from helpers.core.checks import Array, Labels, Table, require_same_length
 from helpers.core.chunks import in_parallel
+from helpers.core.labels import as_labels
+from helpers.core.tables import as_rows
 from helpers.evaluation.splitting import Folds, as_folds, take
 
 SCORE_TOLERANCE = 1e-12

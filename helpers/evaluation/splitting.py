@@ -7,7 +7,8 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from helpers.core.checks import Array, Labels, Table, as_labels, require_count, require_same_length
+from helpers.core.checks import Array, Labels, Table, require_count, require_same_length
+from helpers.core.labels import as_labels
 
 Folds: TypeAlias = int | Iterable[tuple[Any, Any]]
 

@@ -6,9 +6,9 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
-from helpers.core.checks import Array, Labels, as_labels, require_same_length
+from helpers.core.checks import Array, Labels, require_same_length
+from helpers.core.labels import as_labels, paired
 from helpers.estimators.imputing import mode
-from helpers.evaluation.scores import paired
 
 Z = NormalDist().inv_cdf(0.975)
 BASELINE = "majority baseline"

@@ -16,8 +16,8 @@ from helpers.export.chapters import Chapter, tags
 from helpers.export.tables import tidy_table
 
 ALGORITHMS = (
-    "blocks neighbours knn kmeans cart pruning tree imputing encoding value_difference scaling "
-    "splitting selection scores cluster_scores uncertainty"
+    "blocks neighbours voting knn lloyd kmeans cart growing pruning tree imputing encoding "
+    "value_difference scaling splitting selection scores cluster_scores uncertainty"
 )
 
 

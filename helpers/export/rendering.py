@@ -14,9 +14,10 @@ from typing import Any, Self
 
 import pypandoc
 
+from helpers.core.look import CHINESE_FONTS
 from helpers.export import TEMPLATES, BuildError
 from helpers.export.assembling import parsed
-from helpers.files.settings import CHINESE_FONTS, Settings
+from helpers.files.settings import Settings
 
 FOLDS = {"input": "Code", "source": "Source", "solution": "Solution"}
 

@@ -13,9 +13,9 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from helpers.core.chunks import QUIET_VARIABLE
+from helpers.core.look import VECTOR_VARIABLE
 from helpers.export import BuildError
 from helpers.export.chapters import Chapter
-from helpers.files.settings import VECTOR_VARIABLE
 from helpers.files.writing import STAGING_VARIABLE
 
 

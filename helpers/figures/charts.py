@@ -10,7 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator, PercentFormatter
 
-from helpers.core.checks import Array, is_text
+from helpers.core.checks import Array
+from helpers.core.tables import is_text
 from helpers.figures.style import GREY, PALETTE, WIDTH, colours
 
 MARKERS = "osD^vP*X"

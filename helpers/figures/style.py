@@ -8,7 +8,7 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib import font_manager
 
-from helpers.files.settings import CHINESE_FONTS
+from helpers.core.look import CHINESE_FONTS
 
 # Okabe and Ito's palette.
 PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#333333", "#F0E442"]

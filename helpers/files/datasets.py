@@ -7,7 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.core.checks import is_text, listed
+from helpers.core.checks import listed
+from helpers.core.tables import is_text
 from helpers.files.reading import TableError, read_table
 from helpers.files.spelling import loosely, respell
 

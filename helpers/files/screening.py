@@ -8,7 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.core.checks import is_text, listed
+from helpers.core.checks import listed
+from helpers.core.tables import is_text
 from helpers.files.spelling import loosely, respell
 
 FEWEST_ROWS, FEWEST_VALUES = 20, 5

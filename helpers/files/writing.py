@@ -11,7 +11,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from helpers.core.checks import Labels, as_labels
+from helpers.core.checks import Labels
+from helpers.core.labels import as_labels
 from helpers.files.reading import files_read, find_separator, split_rows
 
 # Builds and tests name a folder here. Predictions wait in it until every notebook has run.

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn import cluster, metrics
 
 from helpers import KMeans, adjusted_rand, match_clusters, silhouette
-from helpers.estimators.kmeans import plus_plus_start
+from helpers.engine.lloyd import plus_plus_start
 
 
 def squared_distances(X, centres):

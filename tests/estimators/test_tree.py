@@ -11,7 +11,7 @@ from sklearn import datasets
 from sklearn import tree as sklearn_tree
 
 from helpers import DecisionTreeClassifier
-from helpers.estimators import tree as tree_module
+from helpers.engine import growing
 from helpers.figures.tree_graph import render, tree_graph
 
 
@@ -124,7 +124,7 @@ def test_pruning_path(blobs):
 def test_pausing_does_not_change_the_tree(adult, monkeypatch):
     X, y = adult.X_train[:2000], adult.y_train[:2000]
     whole = DecisionTreeClassifier().fit(X, y).to_text()
-    monkeypatch.setattr(tree_module, "CELLS_PER_CALL", 100)
+    monkeypatch.setattr(growing, "CELLS_PER_CALL", 100)
     assert DecisionTreeClassifier().fit(X, y).to_text() == whole
 
 
