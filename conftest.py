@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 from helpers.core.chunks import QUIET_VARIABLE
-from helpers.files.writing import STAGING_VARIABLE
+from helpers.files.staging import STAGING_VARIABLE
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=100, database=None

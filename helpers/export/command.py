@@ -10,11 +10,13 @@ from pathlib import Path
 import nbformat
 
 from helpers.export import PARTS, BuildError
-from helpers.export.chapters import find_folder, for_storage, read_chapters
+from helpers.export.chapters import choose, find_folder, for_storage, read_chapters
 from helpers.export.running import run
 from helpers.files.datasets import BUNDLE
+from helpers.files.replacing import replace_files
 from helpers.files.settings import load_settings
-from helpers.files.writing import replace_files, staged_files
+from helpers.files.staging import redirect, staged_files
+from helpers.files.writing import require_replaceable
 
 
 def build(options: argparse.Namespace) -> None:
@@ -27,11 +29,10 @@ def build(options: argparse.Namespace) -> None:
     out = options.out or usual
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         if not options.no_run:
+            redirect(Path(scratch), usual, out)
             run(chapters, Path(scratch), vector=True)
-        files = {
-            out / path.relative_to(usual) if path.is_relative_to(usual) else path: content
-            for path, content in staged_files(Path(scratch)).items()
-        }
+        predictions = staged_files(Path(scratch))
+        files = dict(predictions)
         body = assemble(chapters, Path(scratch), not options.no_code, options.appendix)
         cover = Cover.of(settings, options.author, PARTS.get(options.part, ""))
         for kind, render in (("html", as_html), ("pdf", as_pdf)):
@@ -39,6 +40,8 @@ def build(options: argparse.Namespace) -> None:
                 print(f"Typesetting the {kind.upper()}", flush=True)
                 name = f"report-{options.part}" if options.part else "report"
                 files[out / f"{name}.{kind}"] = render(body, cover, Path(scratch))
+    for path, content in predictions.items():  # A file may have been saved there meanwhile.
+        require_replaceable(path, content)
     replace_files(files)
     for path in files:
         print("Wrote", path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
@@ -46,12 +49,18 @@ def build(options: argparse.Namespace) -> None:
 
 def refresh(options: argparse.Namespace) -> None:
     chapters = read_chapters(find_folder(), None, whole=True)
-    chapters = [c for c in chapters if c.path.name.startswith(tuple(options.numbers or [""]))]
+    if options.numbers:
+        chapters = choose(chapters, options.numbers)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         run(chapters, Path(scratch), vector=False)
-    replace_files(
-        {c.path: (nbformat.writes(for_storage(c.notebook)) + "\n").encode() for c in chapters}
-    )
+    files = {c.path: (nbformat.writes(for_storage(c.notebook)) + "\n").encode() for c in chapters}
+    edited = [chapter.path for chapter in chapters if chapter.changed_on_disk()]
+    replace_files({path: content for path, content in files.items() if path not in edited})
+    if edited:
+        raise BuildError(
+            f"Changed during the run, and so left alone: {', '.join(p.name for p in edited)}. "
+            "Refresh again to store new outputs there."
+        )
 
 
 def new(options: argparse.Namespace) -> None:
@@ -82,7 +91,7 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument("directory", type=Path)
     command = commands.add_parser("refresh", help="re-run the notebooks and store their outputs")
     command.set_defaults(act=refresh)
-    command.add_argument("numbers", nargs="*", help="such as 03; all notebooks if none is given")
+    command.add_argument("numbers", nargs="*", help="such as 3; all notebooks if none is given")
     return top
 
 

@@ -16,7 +16,7 @@ from helpers.core.chunks import QUIET_VARIABLE
 from helpers.core.look import VECTOR_VARIABLE
 from helpers.export import BuildError
 from helpers.export.chapters import Chapter
-from helpers.files.writing import STAGING_VARIABLE
+from helpers.files.staging import STAGING_VARIABLE
 
 
 def run(chapters: list[Chapter], staging: Path, vector: bool) -> None:

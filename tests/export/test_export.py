@@ -242,3 +242,48 @@ def test_in_a_browser(whole):
         tab.set_viewport_size({"width": 360, "height": 740})
         assert tab.evaluate("document.documentElement.scrollWidth") <= 360
     assert problems == []
+
+
+def test_out_guards_the_file_that_it_would_replace(project, capsys):
+    add_notebook("1.ipynb", PREDICT.format(1))
+    Path("mine").mkdir()
+    Path("mine/predictions.csv").write_bytes(b"a,b,c\n1,2,3\n")
+    before = snapshot()
+    assert main(["build", "--format", "html", "--out", "mine"]) == 1
+    assert "predictions.csv in the folder mine" in capsys.readouterr().err
+    assert snapshot() == before
+    Path("mine").rename("report")
+    assert main(["build", "--format", "html", "--out", "mine"]) == 0
+    assert Path("mine/predictions.csv").read_bytes() == b"Income\n1\n"
+    assert Path("report/predictions.csv").read_bytes() == b"a,b,c\n1,2,3\n"
+
+
+def test_a_file_saved_during_a_build_is_not_replaced(project):
+    save = "import os\nos.mkdir('../report')\nopen('../report/predictions.csv', 'w').write('mine')"
+    add_notebook("1.ipynb", PREDICT.format(1), save)
+    assert main(["build", "--format", "html"]) == 1
+    assert Path("report/predictions.csv").read_bytes() == b"mine"
+
+
+def stored_outputs(name):
+    return nbformat.read(Path("notebooks", name), 4).cells[0].outputs
+
+
+def test_refresh_leaves_a_notebook_that_was_saved_meanwhile(project, capsys):
+    add_notebook("01_a.ipynb", "1 + 1")
+    add_notebook("02_b.ipynb", "open('01_a.ipynb', 'w').write('my edit')")
+    assert main(["refresh"]) == 1
+    assert "left alone: 01_a.ipynb" in capsys.readouterr().err
+    assert Path("notebooks/01_a.ipynb").read_bytes() == b"my edit"
+    assert stored_outputs("02_b.ipynb")
+
+
+def test_refresh_takes_numbers(project, capsys):
+    add_notebook("03_a.ipynb", "1 + 1")
+    add_notebook("30_b.ipynb", "1 + 1")
+    assert main(["refresh", "3", "99"]) == 1
+    assert "no notebook 99. Choose from 03, 30" in capsys.readouterr().err
+    assert not stored_outputs("03_a.ipynb")
+    assert main(["refresh", "3"]) == 0
+    assert stored_outputs("03_a.ipynb")
+    assert not stored_outputs("30_b.ipynb")

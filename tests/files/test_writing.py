@@ -1,11 +1,7 @@
-import os
-
 import pandas as pd
 import pytest
 
 from helpers import read_table, write_predictions
-from helpers.files.settings import load_settings
-from helpers.files.writing import replace_files
 
 
 def test_plain_file_in_row_order(tmp_path):
@@ -55,6 +51,12 @@ def test_earlier_predictions_are_replaced_even_after_a_look_at_them(tmp_path, la
         ("a,b\n1,2\n", False),
         ("Income\na;b\n1;2\n", False),
         ("a b\n1 2\n", False),
+        ("print(1)\n", False),
+        ("Dear all\nsee you soon\n", False),
+        ("truth\n1\n0\n", False),
+        ("income\n1\n0\n", False),
+        ("Income tax\n1\n", False),
+        ("\nIncome\n1\n", False),
         ("PK\x03\x04\0\0", False),
         ("a\n1\n2\n", True),
         ("Income\n1\n0\n", True),
@@ -68,56 +70,3 @@ def test_an_input_is_never_overwritten(tmp_path, content, was_read):
     with pytest.raises(ValueError, match="left alone"):
         write_predictions([1], tmp_path / "sub" / ".." / "input.csv")
     assert path.read_text(encoding="utf-8") == content
-
-
-@pytest.mark.parametrize(
-    ("error", "message"),
-    [
-        (PermissionError(13, "Denied"), "last cannot be written"),
-        (KeyboardInterrupt("stop"), "stop"),
-    ],
-)
-def test_files_are_replaced_together_or_not_at_all(tmp_path, monkeypatch, error, message):
-    first, fresh, last = (tmp_path / name for name in ("first", "fresh", "last"))
-    replace_files({first: b"old", last: b"old"})
-    replace = os.replace
-
-    def locked(source, target):
-        if target == last:
-            raise error
-        replace(source, target)
-
-    monkeypatch.setattr(os, "replace", locked)
-    with pytest.raises((OSError, KeyboardInterrupt), match=message):
-        replace_files({first: b"new", fresh: b"new", last: b"new"})
-    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {
-        "first": b"old",
-        "last": b"old",
-    }
-
-
-def test_settings_start_at_their_file(tmp_path):
-    (tmp_path / "report.toml").write_text(
-        "iris = '花 1.csv'\nstudent_id = 42", encoding="utf-8-sig"
-    )
-    settings = load_settings(tmp_path)
-    assert (settings.iris, settings.student_id, settings.to_predict) == (
-        tmp_path / "花 1.csv",
-        "42",
-        None,
-    )
-
-
-@pytest.mark.parametrize(
-    ("line", "message"),
-    [
-        ("autor = 'x'", "no setting 'autor'"),
-        (r'iris = "C:\data"', "single quotes"),
-        (r'iris = "C:\new"', "single quotes"),
-        ("predictions = '../data/iris.csv'", "own file"),
-    ],
-)
-def test_bad_settings(tmp_path, line, message):
-    (tmp_path / "report.toml").write_text(line, encoding="utf-8")
-    with pytest.raises(ValueError, match=message):
-        load_settings(tmp_path)
