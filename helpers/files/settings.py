@@ -1,5 +1,6 @@
 """The reader's choices, from report.toml."""
 
+import re
 import tomllib
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -26,15 +27,7 @@ class Settings:
 
 def load_settings(folder: str | Path = ".") -> Settings:
     """Read report.toml in `folder`. Relative paths start there, and an empty one is the default."""
-    try:
-        values = tomllib.loads(Path(folder, "report.toml").read_text(encoding="utf-8-sig"))
-    except FileNotFoundError:
-        raise ValueError("report.toml is missing. It belongs beside the notebooks.") from None
-    except ValueError as error:
-        raise ValueError(
-            f"report.toml cannot be read: {error}. Save it as UTF-8, "
-            r"with each value in single quotes, as in 'C:\data\train.csv'."
-        ) from None
+    values = read_toml(Path(folder, "report.toml"))
     defaults = {field.name: field.default for field in fields(Settings)}
     if unknown := [key for key in values if key not in defaults]:
         raise ValueError(
@@ -47,7 +40,8 @@ def load_settings(folder: str | Path = ".") -> Settings:
             chosen[key] = str(value)
         elif any(character < " " for character in str(value)):
             raise ValueError(
-                f"report.toml: put {key} in single quotes, which keep its backslashes."
+                f"report.toml: put {key} in single quotes, which keep its backslashes. "
+                "If it has an apostrophe, put three on each side."
             )
         elif value or default:
             chosen[key] = Path(folder) / Path(str(value or default)).expanduser()
@@ -59,3 +53,43 @@ def load_settings(folder: str | Path = ".") -> Settings:
                 f"report.toml names {output.name} twice. Predictions need their own file."
             )
     return settings
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        raise ValueError("report.toml is missing. It belongs beside the notebooks.") from None
+    except UnicodeError:
+        raise ValueError("report.toml is not in UTF-8. Save it with that encoding.") from None
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise ValueError(f"report.toml cannot be read: {error}. {remedy(text)}") from None
+
+
+def remedy(text: str) -> str:
+    """The first line whose quotes are wrong, as it should have been typed."""
+    for line in text.splitlines():
+        setting = re.fullmatch(r"\s*(\w+)\s*[=:]\s*([^\[\s].*?)\s*(\s#[^'\"]*)?", line)
+        if setting and not is_valid(line):
+            value = setting[2].strip("'\"‘’“”")
+            return f"Write the line as: {setting[1]} = {quoted(value)}"
+    return "Give each setting once, on a line of its own, as in: author = 'Your Name'"
+
+
+def is_valid(line: str) -> bool:
+    try:
+        tomllib.loads(line)
+    except tomllib.TOMLDecodeError:
+        return False
+    return True
+
+
+def quoted(value: str) -> str:
+    """In the simplest quotes that TOML reads back unchanged."""
+    if "'" not in value:
+        return f"'{value}'"
+    if '"' not in value and "\\" not in value:
+        return f'"{value}"'
+    return f"'''{value}'''"

@@ -28,3 +28,23 @@ def test_bad_settings(tmp_path, line, message):
     (tmp_path / "report.toml").write_text(line, encoding="utf-8")
     with pytest.raises(ValueError, match=message):
         load_settings(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("'O'Brien'", "O'Brien"),
+        ("'O'Brien'  # me", "O'Brien"),
+        ("two words", "two words"),
+        ("“curly”", "curly"),
+        (r'"C:\data"', r"C:\data"),
+        (r"'C:\Users\O'Brien'", r"C:\Users\O'Brien"),
+    ],
+)
+def test_the_advice_on_quotes_works(tmp_path, typed, meant):
+    path = tmp_path / "report.toml"
+    path.write_text(f"title = 'T'\nauthor = {typed}\n", encoding="utf-8")
+    with pytest.raises(ValueError, match="line 2") as refusal:
+        load_settings(tmp_path)
+    path.write_text(str(refusal.value).split("as: ")[1], encoding="utf-8")
+    assert load_settings(tmp_path).author == meant
