@@ -74,7 +74,8 @@ def remedy(text: str) -> str:
         setting = re.fullmatch(r"\s*(\w+)\s*[=:]\s*([^\[\s].*?)\s*(\s#[^'\"]*)?", line)
         if setting and not is_valid(line):
             value = setting[2].strip("'\"‘’“”")
-            return f"Write the line as: {setting[1]} = {quoted(value)}"
+            name, quote = quotes_for(value)
+            return f"Use {name} quotes, as: {setting[1]} = {quote}{value}{quote}"
     return "Give each setting once, on a line of its own, as in: author = 'Your Name'"
 
 
@@ -86,10 +87,10 @@ def is_valid(line: str) -> bool:
     return True
 
 
-def quoted(value: str) -> str:
-    """In the simplest quotes that TOML reads back unchanged."""
+def quotes_for(value: str) -> tuple[str, str]:
+    """The simplest quotes inside which TOML reads the value unchanged, and their name."""
     if "'" not in value:
-        return f"'{value}'"
+        return "single", "'"
     if '"' not in value and "\\" not in value:
-        return f'"{value}"'
-    return f"'''{value}'''"
+        return "double", '"'
+    return "triple", "'''"
