@@ -5,7 +5,7 @@ channels:
 dependencies:
   - python>=3.12,<3.14
   - beautifulsoup4
-  - charset-normalizer
+  - chardet>=7.4
   - ipywidgets
   - jupyterlab
   - matplotlib-base>=3.10
@@ -18,7 +18,6 @@ dependencies:
   - plotly>=6
   - pygraphviz
   - pypandoc
-  - python-calamine
   - python-graphviz
   - scikit-learn>=1.6
   - scipy
@@ -35,3 +34,5 @@ dependencies:
   - hatchling
   - editables
   - pip
+  - pip:
+      - python-calamine>=0.12

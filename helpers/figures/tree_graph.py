@@ -2,6 +2,7 @@
 
 import html
 import os
+import re
 import textwrap
 from typing import Any
 
@@ -12,9 +13,9 @@ from matplotlib.colors import to_hex, to_rgb
 from helpers.estimators.tree import DecisionTreeClassifier
 from helpers.estimators.tree_words import conditions, verdict
 from helpers.figures.style import colours
-from helpers.files.reading import is_number
 
 LINE_LENGTH, MOST_LINES = 26, 9
+is_bare_number = re.compile(r"[-+]?[\d.,]+").fullmatch  # It would be taken for a count.
 
 
 def literal(*paragraphs: str) -> str:
@@ -43,7 +44,7 @@ def tree_graph(
         if max_depth is not None and node["depth"] > max_depth:
             break
         label, right, size = verdict(model, at)
-        lines = [f"class {label}" if is_number(label) else label, f"{right:,} of {size:,}"]
+        lines = [f"class {label}" if is_bare_number(label) else label, f"{right:,} of {size:,}"]
         splits = node["left"] and node["depth"] != max_depth
         if splits:
             lines = [f"{conditions(model, at)[0]} {unit}".strip() + "?", ": ".join(lines)]

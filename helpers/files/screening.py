@@ -1,6 +1,5 @@
 """Turn any table into a classification task, and say what had to be set aside."""
 
-import difflib
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ import pandas as pd
 
 from helpers.core.checks import listed
 from helpers.core.tables import is_text
-from helpers.files.spelling import loosely, respell
+from helpers.files.spelling import did_you_mean, loosely, respell
 
 FEWEST_ROWS, FEWEST_VALUES = 20, 5
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id|index|no|key|uuid)\.?$|^unnamed)|[^A-Z]I[Dd]$|[编序学账]号")
@@ -53,8 +52,7 @@ def find_target(table: pd.DataFrame, target: Any) -> Any:
     ]
     if len(matches) == 1:
         return matches[0]
-    close = difflib.get_close_matches(str(target), list(map(str, table)), 1)
-    hint = f" Did you mean {close[0]!r}?" if close else ""
+    hint = did_you_mean(target, table.columns)
     raise ValueError(f"TARGET {target!r} is not a column.{hint} The table has {listed(table, 30)}.")
 
 

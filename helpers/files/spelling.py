@@ -1,6 +1,8 @@
 """Treat names and labels as equal when they differ only in how they were typed."""
 
+import difflib
 import unicodedata
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -21,3 +23,10 @@ def respell(column: pd.Series, model: pd.Series) -> pd.Series:
     if all(value == spelling for value, spelling in spellings.items()):
         return column
     return column.map(spellings).astype("str")
+
+
+def did_you_mean(typed: Any, choices: Iterable[Any]) -> str:
+    """A sentence, with a space before it, that names the closest choice. Empty if none is close."""
+    by_spelling = {loosely(choice): choice for choice in choices}
+    close = difflib.get_close_matches(loosely(typed), by_spelling, n=1)
+    return f" Did you mean {by_spelling[close[0]]!r}?" if close else ""

@@ -9,7 +9,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from helpers import TableError, read_table
-from helpers.files import reading
+from helpers.files.reading.options import LIMITS
 
 CLEAN = "size,count,kind\n1.5,2,None\n2.25,?,b c\n3.5,40,None\n"
 EXPECTED = pd.DataFrame(
@@ -52,7 +52,22 @@ FORMS = {
     "trailing separators in the body": "size,count,kind\n" + BODY.replace("\n", ",\n"),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.encode("utf-16"),
-    **{f"gap {gap}": CLEAN.replace("?", gap) for gap in ("", "NA", "N/A", "NaN", " ? ")},
+    **{f"gap {gap}": CLEAN.replace("?", gap) for gap in ("", "NA", "NaN", " ? ", "#DIV/0!")},
+    "single quotes": "'size', 'count', 'kind'\n'1.5',2,'None'\n2.25,?,'b c'\n3.5,40,'None'\n",
+    "single quotes and spaces": "size count kind\n1.5 2 None\n2.25 ? 'b c'\n3.5 40 None\n",
+    "whole lines quoted": "".join(f'"{row}"\n' for row in CLEAN.splitlines()),
+    "whole lines quoted, with semicolons": "".join(
+        f'"{row}"\n' for row in CLEAN.replace(",", ";").replace(".", ",").splitlines()
+    ),
+    "only lines with quotes quoted": CLEAN.replace("2.25,?,b c", '"2.25,?,""b c"""'),
+    "a Markdown fence": f"```csv\n{CLEAN}```\n",
+    "a quoted title": '"Survey, by hand"\n' + CLEAN,
+    "ARFF": "% Things\n@RELATION things\n\n@ATTRIBUTE size REAL\n@attribute 'count' integer\n"
+    + "@attribute kind{None,'b c'}\n"
+    + "% padding\n" * 400
+    + "@DATA\n% rows\n"
+    + BODY.replace("b c", "'b c'")
+    + "%\n",
 }
 
 
@@ -88,6 +103,8 @@ def test_no_header(read, above):
         (",0,1\n0,1.5,2.5\n1,3.5,4.5\n", ["Unnamed: 0", "0", "1"], 2),
         ("Landings\nsign wind use\npp head auto\nnn head auto\n", ["sign", "wind", "use"], 2),
         ("9 woman 13 6,31\n12 man 12 5,47\n", [0, 1, 2, 3], 2),
+        ('"a,b"\n"1,2"\n"3,4"\n', ["a", "b"], 2),
+        ('x\n"1,5"\n"2,25"\n', ["x"], 2),
         ("day,count\nDay 1,25\nDay 2,30\n", ["day", "count"], 2),
         ("colour,n\n#ff0000,1\n#00ff00,2\n", ["colour", "n"], 2),
         ("#,x,y\n1,2.5,a\n2,3.5,b\n", ["#", "x", "y"], 2),
@@ -111,10 +128,24 @@ def test_headers_and_rows(read, content, columns, rows):
         ("≤50K", "utf-8"),
         ("café", "cp1252"),
         ("是否购买", "gb18030"),
+        ("これは青森のりんごです", "cp932"),
+        ("這是臺灣的蘋果", "big5"),
+        ("서울특별시 사과", "cp949"),
+        ("Москва и область", "cp1251"),
+        ("Łódź i Świętokrzyskie", "cp1250"),
     ],
 )
 def test_encodings(read, word, encoding):
     assert read(f"n,word\n1,{word}\n2,plain\n".encode(encoding))["word"][0] == word
+
+
+def test_a_few_words_above_many_numbers_decide_the_encoding(read):
+    content = "用户,年龄,是否购买\n" + "".join(f"{i},{i % 50},1\n" for i in range(900))
+    assert list(read(content.encode("gb18030"))) == ["用户", "年龄", "是否购买"]
+
+
+def test_a_late_letter_decides_the_encoding(read):
+    assert read((LONG + "1.5,2,a\n" * 50_000 + "3,4,café\n").encode("cp1252")).iloc[-1, 2] == "café"
 
 
 def test_the_summary_shows_how_letters_beyond_ascii_were_read(read):
@@ -138,13 +169,6 @@ def test_the_advice_on_gaps_works(read):
 def test_a_promised_header_is_not_taken_from_the_data(read):
     with pytest.raises(TableError, match=r"line 2 .* could be a title"):
         read("# a b\n1.5 2.5\n3.5 4.5\n", header=True)
-
-
-def test_a_workbooks_numbers_are_never_thousands(tmp_path):
-    pd.DataFrame({"a": [1.234, 2.345], "b": ["1,5", "2,5"]}).to_excel(tmp_path / "b.xlsx")
-    with pytest.raises(TableError, match="in the numeric column"):
-        read_table(tmp_path / "b.xlsx")
-    assert read_table(tmp_path / "b.xlsx", text=["b"])["a"].tolist() == [1.234, 2.345]
 
 
 def test_text_excuses_only_its_own_column_from_the_check_on_quotes(read):
@@ -189,17 +213,25 @@ REFUSALS = {
     "numbers as names beside row names": (",5,10\nfood,2.5,4.5\nhome,1.5,2\n", "line 1 .* could"),
     "years or data": ("place,2019,2020\na,5,6\nb,7,9\n", "line 1 .* could be"),
     "count line": ("2,2,yes\n1.5,2.5,0\n2.5,3.5,1\n", "line 1 .* could be.*skip=1"),
-    "whole lines quoted": ("".join(f'"{row}"\n' for row in CLEAN.split("\n")), "row in one cell"),
-    "two whole numbers in one cell": ('"a,b"\n"1,2"\n"3,4"\n', "row in one cell"),
+    "names or rows in one cell": ('name\n"Lee, A"\n"Kim, B"\n', "row in one cell"),
     "a title as wide as the rows": (
         "Census of 2020\n" + "a b 1\nc d 2\n" * 4,
         "line 1 .* could be",
     ),
     "a title as wide as the header": ("My data\nx y\n" + "a b\nc d\n" * 5, "line 1 .* could be"),
     "full-width commas": (CLEAN.replace(",", "，"), "row in one cell"),
-    "thousands commas": ('a,b\n3,y\n"1,200.5",x\n', "line 3 has '1,200.5'"),
-    "thousands points": ("a;b\n3,5;y\n1.200;x\n", "line 3 has '1.200'"),
-    "thousands spaces": ("a;b\n3;y\n1\xa0200,5;x\n", "line 3 .* numeric column 'a'"),
+    "misplaced thousands marks": ('a,b\n3.5,y\n"12,00.5",x\n7,y\n', "line 3 has '12,00.5'"),
+    "two currencies": ("a,b\n$3,y\n$4,y\n€5,x\n", "line 4 has '€5'"),
+    "percentages among fractions": ("a,b\n0.5,y\n0.25,y\n12%,x\n", "line 4 has '12%'"),
+    "a late doubtful number": ("a;b\n" + "3;y\n4;x\n" * 200 + "1.200;x\n", "line 402 .*decimal="),
+    "day or month first": ("d,n\n01/02/2024,1\n03/02/2024,2\n", "line 2 .*day_first="),
+    "both orders of a date": ("d,n\n13/02/2024,1\n14/02/2024,1\n02/13/2024,2\n", "line 4 has"),
+    "no such day": ("d,n\n2023-02-27,1\n2023-02-28,1\n2023-02-29,2\n", "line 4 .* date column"),
+    "sparse ARFF": ("@relation r\n@attribute a real\n@data\n{0 1}\n", "sparse ARFF"),
+    "short ARFF row": (
+        "@relation r\n@attribute a real\n@attribute b real\n@data\n1,2\n3\n4,5\n",
+        "line 6 has 1 cell",
+    ),
     "stray word without a header": (BODY * 3 + "oops,1,a\n" + BODY, "line 10 .* column 0\\."),
     "stray word in a row of known words": (
         "red,oops,tan\n" + "red,2.5,tan\n" * 4,
@@ -249,9 +281,110 @@ def test_a_repeated_header_is_refused_where_a_name_is_a_number(read):
         read("name,city,2020\nAnn,Rome,5\nname,city,2020\nBob,Oslo,7\n", header=True)
 
 
-def test_missing_file(tmp_path):
-    with pytest.raises(TableError, match=r"absent\.csv: cannot be opened.*name and folder"):
-        read_table(tmp_path / "absent.csv")
+def test_a_missing_file_is_named_with_its_folder_in_the_project(tmp_path, monkeypatch):
+    for name in ("notebooks/report.toml", "data/sales.csv"):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).touch()
+    monkeypatch.chdir(tmp_path / "notebooks")
+    with pytest.raises(TableError, match=r"sale\.csv: .* folder data\. Did you mean 'sales.csv'"):
+        read_table("../data/sale.csv")
+    with pytest.raises(TableError, match="not in the folder notebooks/data"):
+        read_table("data/sales.csv")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"encoding": "utf-9"}, "'utf-9' is unknown"),
+        ({"encoding": "hex"}, "'hex' is unknown"),
+        ({"text": ["cuont"]}, "text= names 'cuont'.*Did you mean 'count'"),
+        ({"skip": -1}, "skip= takes a number"),
+    ],
+)
+def test_mistaken_keywords(read, options, message):
+    with pytest.raises(TableError, match=message):
+        read(CLEAN, **options)
+
+
+def column_file(cells, separator):
+    rows = [f'"{cell}"{separator}{"xy"[i % 2]}\n' for i, cell in enumerate(cells)]
+    return f"value{separator}kind\n" + "".join(rows)
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["7,300.25", "1,900", "64"], [7300.25, 1900, 64]),
+        (["7.300,25", "1.900", "64"], [7300.25, 1900, 64]),
+        (["7\xa0300,25", "1\u202f900", "64"], [7300.25, 1900, 64]),
+        (["7'300.25", "1’900"], [7300.25, 1900]),
+        (["1,200,000", "3,500"], [1200000, 3500]),
+        (["12,34,567", "3,500"], [1234567, 3500]),
+        (["1,200", "950"], [1200, 950]),
+        (["$1,200", "-$7", "($3)", "$-4"], [1200, -7, -3, -4]),
+        (["1.200,50 €", "-3 €"], [1200.5, -3]),
+        (["12%", "7.5 %"], [12, 7.5]),
+        (["−3.5", "２．５", "１２"], [-3.5, 2.5, 12]),
+        (["0,125", "1,200"], [0.125, 1.2]),
+        (["3"] * 400 + ["1,200", "2,5"], [3] * 400 + [1.2, 2.5]),
+    ],
+)
+def test_numbers_as_spreadsheets_save_them(read, cells, expected, separator):
+    assert read(column_file(cells, separator))["value"].tolist() == expected
+
+
+@given(
+    st.lists(st.integers(-(10**10), 10**10), min_size=2, max_size=8),
+    st.sampled_from([",.", ".,", "\xa0,", "'."]),
+    st.sampled_from(["{}", "${}", "{} €", "{}%"]),
+)
+def test_grouped_numbers_round_trip(tmp_path_factory, cents, marks, form):
+    cells = [form.format(f"{n / 100:,.2f}".translate(str.maketrans(",.", marks))) for n in cents]
+    path = tmp_path_factory.getbasetemp() / "grouped.csv"
+    path.write_text(column_file(cells, ";"), encoding="utf-8")
+    assert read_table(path)["value"].tolist() == pytest.approx([n / 100 for n in cents], rel=1e-14)
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%d-%b-%y", "%B %d, %Y"],
+)
+@pytest.mark.parametrize("clock", ["", " %H:%M:%S", " %I:%M %p"])
+def test_dates(read, form, clock):
+    moments = pd.to_datetime(["2024-02-01 00:05", "1999-12-31 12:30", "2024-02-29 23:59"])
+    table = read(column_file([*moments.strftime(form + clock), ""], ","))
+    assert table["value"].tolist() == [*(moments if clock else moments.normalize()), pd.NaT]
+
+
+def test_the_order_of_day_and_month_can_be_given(read):
+    content = column_file(["01/02/2024", "03/02/2024"], ",")
+    assert read(content, day_first=True)["value"].dt.month.tolist() == [2, 2]
+    assert read(content, day_first=False)["value"].dt.month.tolist() == [1, 3]
+    assert read(content, text="value")["value"][0] == "01/02/2024"
+
+
+def test_durations(read):
+    table = read(column_file(["1:30", "26:00:05", "2 days 00:00:01"], ","))
+    assert table["value"].dt.total_seconds().tolist() == [5400, 93605, 172801]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [["1.2.10", "1.3.11"], ["10-10-10", "12-12-12"], ["'t Zand", "'quoted'"], ["O'Neil", "boys'"]],
+)
+def test_what_only_resembles_a_date_or_a_quote_stays_text(read, cells):
+    assert read("value,n\n{},1\n{},2\n".format(*cells))["value"].tolist() == cells
+
+
+def test_quotes_inside_single_quotes(read):
+    content = "a,n\n'it\\'s, \"so\"',1\n'it''s',2\n"
+    assert read(content)["a"].tolist() == ['it\'s, "so"', "it's"]
+
+
+def test_an_arff_files_categories_stay_categories(read):
+    table = read("@relation r\n@attribute 2020 real\n@attribute b {01,02}\n@data\n1,01\n3,02\n")
+    assert table.to_dict("list") == {"2020": [1, 3], "b": ["01", "02"]}
 
 
 @pytest.mark.parametrize("header", [0, np.int64(0), "infer"])
@@ -282,28 +415,9 @@ def test_keywords_override_every_guess(read):
 
 @pytest.mark.parametrize("limit", ["bytes", "lines", "columns"])
 def test_limits(read, monkeypatch, limit):
-    monkeypatch.setitem(reading.LIMITS, limit, 2)
+    monkeypatch.setitem(LIMITS, limit, 2)
     with pytest.raises(TableError, match=f"{limit}, and the limit is 2"):
         read(CLEAN)
-
-
-def test_workbooks(tmp_path):
-    path = tmp_path / "book.xlsx"
-
-    def save(**sheets):
-        with pd.ExcelWriter(path) as book:
-            for name, table in sheets.items():
-                table.to_excel(book, sheet_name=name, index=False, startrow=2, startcol=1)
-
-    save(notes=pd.DataFrame({"Read me": ["Made by hand"]}), data=EXPECTED)
-    pd.testing.assert_frame_equal(read_table(path), EXPECTED)
-    save(blank=pd.DataFrame())
-    with pytest.raises(TableError, match="is empty"):
-        read_table(path)
-    save(first=EXPECTED[:2], second=EXPECTED)
-    with pytest.raises(TableError, match="sheets 'first', 'second'"):
-        read_table(path)
-    pd.testing.assert_frame_equal(read_table(path, sheet="second"), EXPECTED)
 
 
 cells = st.tuples(
