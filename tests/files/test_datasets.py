@@ -74,6 +74,7 @@ def test_adult_with_fourteen_columns(saved, absent, header):
         (relabelled(IRIS, lambda name: float(CODES[name])), {}),
         (relabelled(IRIS, lambda name: CODES[name] + 1), {"header": False}),
         (IRIS.iloc[:, [4, 0, 1, 2, 3]], {"header": False}),
+        (IRIS.set_axis(["SL", "SW", "PL", "PW", "Class"], axis=1), {}),
         (IRIS.set_axis(["V1", "V2", "V3", "V4", "V5"], axis=1), {}),
         (IRIS.set_axis(range(5), axis=1), {"index": True}),
         (relabelled(IRIS, lambda name: f"I. {name}"), {}),
@@ -93,6 +94,7 @@ def test_copies_of_iris(saved, table, options):
     ("table", "message"),
     [
         (ADULT.drop(columns="race"), "lacks the column 'race'"),
+        (ADULT.rename(columns={"age": "agee"}), "has 'agee'. Did you mean 'age'"),
         (ADULT.drop(columns="income"), "lacks the column 'income'"),
         (ADULT.assign(gender=ADULT["sex"]), "all mean 'sex'"),
         (ADULT.assign(race=1), "category names, not codes"),
@@ -127,3 +129,38 @@ def test_chinese_names_leave_no_chinese_in_the_summary(tmp_path):
     IRIS.set_axis(names, axis=1).to_csv(tmp_path / "iris.csv", index=False, encoding="gb18030")
     summary = load_iris(tmp_path / "iris.csv").attrs["read"]
     assert summary == "iris.csv: 150 rows, 5 columns (gb18030, comma-separated, header)"
+
+
+@pytest.mark.parametrize(
+    ("header", "yes"),
+    [
+        ("income<=50k", "<=50K"),
+        ("Income (≤ $50K)", "<=50K"),
+        ("salary_under_50k", "<=50K"),
+        ("low income", "<=50K"),
+        ("income_>50K", ">50K"),
+        ("over50K", ">50K"),
+    ],
+)
+@pytest.mark.parametrize("kind", [int, bool])
+def test_a_header_says_what_one_means(saved, header, yes, kind):
+    table = ADULT.drop(columns="income").assign(**{header: (ADULT["income"] == yes).astype(kind)})
+    pd.testing.assert_frame_equal(load_adult(saved(table)), ADULT)
+
+
+def test_both_dummy_columns(saved):
+    table = pd.get_dummies(ADULT, columns=["income"], dtype=int)
+    pd.testing.assert_frame_equal(load_adult(saved(table)), ADULT)
+
+
+@pytest.mark.parametrize("header", ["income..50K", "not >50K", "poor", "income (0 = >50K)"])
+def test_codes_under_an_unclear_header_are_refused(saved, header):
+    table = ADULT.drop(columns="income").assign(**{header: [0, 1] * 150})
+    with pytest.raises(TableError, match="which class is which"):
+        load_adult(saved(table))
+
+
+def test_one_species_against_the_rest_is_refused(saved):
+    table = IRIS.drop(columns="class").assign(is_setosa=[1] * 50 + [0] * 100)
+    with pytest.raises(TableError, match="which class is which"):
+        load_iris(saved(table))

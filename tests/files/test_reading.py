@@ -128,7 +128,7 @@ def test_headers_and_rows(read, content, columns, rows):
         ("≤50K", "utf-8"),
         ("café", "cp1252"),
         ("是否购买", "gb18030"),
-        ("これは青森のりんごです", "cp932"),
+        ("東京都の果物", "cp932"),
         ("這是臺灣的蘋果", "big5"),
         ("서울특별시 사과", "cp949"),
         ("Москва и область", "cp1251"),
@@ -149,7 +149,7 @@ def test_a_late_letter_decides_the_encoding(read):
 
 
 def test_the_summary_shows_how_letters_beyond_ascii_were_read(read):
-    assert "cp1252 as in 'é'" in read("n,word\n1,café\n".encode("cp1252")).attrs["read"]
+    assert "cp1252 as in 'ñ'" in read("n,word\n1,España\n".encode("cp1252")).attrs["read"]
 
 
 @pytest.mark.parametrize("codes", [["01234", "00501"], ["1.10", "1.1"], ["TRUE", "false"]])
