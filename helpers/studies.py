@@ -72,9 +72,11 @@ def usable_rows(
     return usable, notes
 
 
-def adult_study(train: str | Path = "train", test: str | Path = "test") -> Study:
+def adult_study(
+    train: str | Path = "train", test: str | Path = "test", encoding: str = ""
+) -> Study:
     """Score on the test file. Without its labels, score on a quarter of the training file."""
-    whole, to_predict = load_adult(train), load_adult(test)
+    whole, to_predict = load_adult(train, encoding=encoding), load_adult(test, encoding=encoding)
     if len(whole) < FEWEST_ADULT_ROWS:
         raise TableError(
             f"{Path(train).name}: has {len(whole)} rows, and the chapters need at least "
@@ -106,9 +108,9 @@ def adult_study(train: str | Path = "train", test: str | Path = "test") -> Study
     return Study(table, *split, scored_on, notes, to_predict)
 
 
-def iris_study(source: str | Path | None = None) -> Study:
+def iris_study(source: str | Path | None = None, encoding: str = "") -> Study:
     """The complete rows, split 80/20 with random_state=1."""
-    whole = load_iris(source)
+    whole = load_iris(source, encoding=encoding)
     table, notes = usable_rows(whole, "class", 3, list(whole), Path(source or "iris.csv").name)
     X, y = table.drop(columns="class"), table["class"]
     split = train_test_split(X, y, test_size=0.2, random_state=1)

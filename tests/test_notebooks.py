@@ -96,9 +96,11 @@ def test_own_tables(project, name):
     for path in Path("notebooks").glob("0[0-7]*.ipynb"):
         path.unlink()
     table = TABLES[name]
-    table.to_csv("table.csv", index=False)
+    table.to_csv("table.csv", index=False, encoding="euc-jp")
     table.drop(columns="t").iloc[:6, ::-1].to_csv("new.csv", index=False)
-    settings = "table = '../table.csv'\ntarget = 't'\nto_predict = '../new.csv'"
+    settings = (
+        "table = '../table.csv'\ntarget = 't'\nto_predict = '../new.csv'\nencoding = 'euc-jp'"
+    )
     Path("notebooks/report.toml").write_text(settings, encoding="utf-8")
     assert main(["build", "--format", "html", "--no-code"]) == 0
     predicted = pd.read_csv("report/table_predictions.csv")["t"]

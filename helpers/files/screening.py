@@ -24,6 +24,12 @@ class Task:
     kept: Collection[Any]
     columns: list[Any]  # All that the table had.
 
+    def for_new_rows(self, options: dict[str, Any]) -> dict[str, Any]:
+        """`read_table`'s options for a second table, which needs only the task's columns."""
+        text = options.get("text", ())
+        names = [text] if isinstance(text, str) else text
+        return options | {"text": [n for n in names if n in self.X or f"column {n}" in self.X]}
+
     def align(self, table: pd.DataFrame) -> pd.DataFrame:
         """A second table with the task's columns, and its categories in the task's spelling."""
         if table.columns.dtype.kind == "i":  # No header: the same order, with or without the label.

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from helpers.core.checks import listed
+from helpers.files.spelling import did_you_mean
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Settings:
     author: str = ""
     student_id: str = ""
     course: str = ""
+    encoding: str = ""
     adult_train: Path = Path("../data/adult.data")
     adult_test: Path = Path("../data/adult.test")
     iris: Path = Path("../data/iris.csv")
@@ -25,34 +27,43 @@ class Settings:
     table_predictions: Path = Path("../report/table_predictions.csv")
 
 
+DEFAULTS = {field.name: field.default for field in fields(Settings)}
+OUTPUTS = ("predictions", "table_predictions")
+
+
 def load_settings(folder: str | Path = ".") -> Settings:
-    """Read report.toml in `folder`. Relative paths start there, and an empty one is the default."""
+    """Read report.toml. Relative paths start beside it, and an empty one is the default.
+
+    folder: where report.toml is.
+    """
     values = read_toml(Path(folder, "report.toml"))
-    defaults = {field.name: field.default for field in fields(Settings)}
-    if unknown := [key for key in values if key not in defaults]:
-        raise ValueError(
-            f"report.toml has no setting {listed(unknown)}. Use {listed(defaults, 20)}."
-        )
+    for key in values:
+        if key not in DEFAULTS:
+            hint = did_you_mean(key, DEFAULTS) or f" Use {listed(DEFAULTS, 30)}."
+            raise ValueError(f"report.toml has no setting {key!r}.{hint}")
     chosen: dict[str, Any] = {}
-    for key, default in defaults.items():
+    for key, default in DEFAULTS.items():
         value = values.get(key, default)
         if isinstance(default, str):
             chosen[key] = str(value)
-        elif any(character < " " for character in str(value)):
-            raise ValueError(
-                f"report.toml: put {key} in single quotes, which keep its backslashes. "
-                "If it has an apostrophe, put three on each side."
-            )
         elif value or default:
-            chosen[key] = Path(folder) / Path(str(value or default)).expanduser()
-    settings = Settings(**chosen)
+            chosen[key] = Path(folder) / as_path(key, value or default)
     paths = [path.resolve() for path in chosen.values() if isinstance(path, Path)]
-    for output in (settings.predictions, settings.table_predictions):
-        if paths.count(output.resolve()) > 1:
+    for key in OUTPUTS:
+        if paths.count(chosen[key].resolve()) > 1:
             raise ValueError(
-                f"report.toml names {output.name} twice. Predictions need their own file."
+                f"report.toml names {chosen[key].name} twice. Predictions need their own file."
             )
-    return settings
+    return Settings(**chosen)
+
+
+def as_path(key: str, value: Any) -> Path:
+    if any(character < " " for character in str(value)):  # "C:\new" holds a line break.
+        raise ValueError(
+            f"report.toml: put {key} in single quotes, which keep its backslashes. "
+            "If it has an apostrophe, put three on each side."
+        )
+    return Path(str(value)).expanduser()
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -85,3 +85,9 @@ def test_headerless_tables_are_aligned_without_their_label():
         "column 1": ["red"],
         "column 2": [1.5],
     }
+
+
+def test_new_rows_need_no_column_but_the_features():
+    table = pd.DataFrame({"code": ["01", "02"] * 15, "t": ["1", "1", "2"] * 10})
+    options = classification_task(table, "t").for_new_rows({"text": ["t", "code"], "skip": 1})
+    assert options == {"text": ["code"], "skip": 1}
