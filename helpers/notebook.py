@@ -20,6 +20,7 @@ from matplotlib.text import Text
 from helpers import figures
 from helpers.core.look import VECTOR_VARIABLE
 from helpers.figures import style
+from helpers.files.fingerprints import STAMP, fingerprints
 from helpers.files.settings import Settings, load_settings
 
 DPI = 150
@@ -30,7 +31,10 @@ def set_up() -> Settings:
     style.apply()
     pd.set_option("display.precision", 4, "display.max_colwidth", None)
     pd.set_option("display.html.use_mathjax", False)  # A dollar sign in a cell is not a formula.
-    return load_settings()
+    settings = load_settings()
+    # This shows nothing, but is saved with the outputs, so that a build can tell if they are stale.
+    display({"text/markdown": ""}, raw=True, metadata={STAMP: fingerprints(settings)})
+    return settings
 
 
 def say(*sentences: str) -> None:

@@ -12,6 +12,7 @@ import nbformat
 from helpers.export import PARTS, BuildError
 from helpers.export.chapters import choose, find_folder, for_storage, read_chapters
 from helpers.export.running import run
+from helpers.export.stored import require_current_outputs
 from helpers.files.datasets import BUNDLE
 from helpers.files.replacing import replace_files
 from helpers.files.settings import load_settings
@@ -28,7 +29,9 @@ def build(options: argparse.Namespace) -> None:
     usual = folder.resolve().parent / "report"
     out = options.out or usual
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        if not options.no_run:
+        if options.no_run:
+            require_current_outputs(chapters, settings)
+        else:
             redirect(Path(scratch), usual, out)
             run(chapters, Path(scratch), vector=True)
         predictions = staged_files(Path(scratch))

@@ -27,7 +27,7 @@ class Settings:
     table_predictions: Path = Path("../report/table_predictions.csv")
 
 
-DEFAULTS = {field.name: field.default for field in fields(Settings)}
+DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Settings)}
 OUTPUTS = ("predictions", "table_predictions")
 
 

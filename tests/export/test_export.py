@@ -287,3 +287,29 @@ def test_refresh_takes_numbers(project, capsys):
     assert main(["refresh", "3"]) == 0
     assert stored_outputs("03_a.ipynb")
     assert not stored_outputs("30_b.ipynb")
+
+
+@pytest.mark.parametrize("stamped", [True, False])
+def test_stored_outputs_must_fit_the_settings(whole, capsys, stamped):
+    if not stamped:  # As the first release stored them.
+        for path in Path("notebooks").glob("*.ipynb"):
+            text = path.read_text(encoding="utf-8").replace('"course-report":', '"other":')
+            path.write_text(text, encoding="utf-8")
+    shutil.copy("data/adult.test", "mine.csv")
+    toml, build = Path("notebooks/report.toml"), ["build", "--no-run", "--format", "html"]
+    toml.write_text("adult_train = '../mine.csv'", encoding="utf-8")
+    assert main(build) == 1
+    assert re.search(r"other files or settings .*\(adult_train\)", capsys.readouterr().err)
+    assert not Path("report").exists()
+    toml.write_text("author = 'A'\npredictions = '../report/1.csv'", encoding="utf-8")
+    assert main(build) == 0
+
+
+def test_stored_outputs_follow_a_files_content(project):
+    Path("notebooks/report.toml").write_text("iris = 'a.csv'", encoding="utf-8")
+    Path("notebooks/a.csv").write_bytes(b"1\n")
+    add_notebook("1.ipynb", "from helpers.notebook import set_up\nprint(set_up().iris.read_text())")
+    build = ["build", "--no-run", "--format", "html"]
+    assert main(["refresh"]) == main(build) == 0
+    Path("notebooks/a.csv").write_bytes(b"2\n")
+    assert main(build) == 1

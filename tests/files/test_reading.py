@@ -149,7 +149,7 @@ def test_a_late_letter_decides_the_encoding(read):
 
 
 def test_the_summary_shows_how_letters_beyond_ascii_were_read(read):
-    assert "cp1252 as in 'ñ'" in read("n,word\n1,España\n".encode("cp1252")).attrs["read"]
+    assert "cp1252 as in 'ü'" in read("n,word\n1,Zürich\n".encode("cp1252")).attrs["read"]
 
 
 @pytest.mark.parametrize("codes", [["01234", "00501"], ["1.10", "1.1"], ["TRUE", "false"]])
