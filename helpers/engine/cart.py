@@ -13,6 +13,7 @@ from helpers.engine.compiled import compiled, compiled_inner
 
 GINI, ENTROPY = 0, 1
 GAIN_TOLERANCE = 1e-12  # Gains this close are equal.
+FEW_CATEGORIES = 12  # Up to this many, all their 2,047 divisions can be tried.
 
 NODE = np.dtype(
     [
@@ -64,6 +65,14 @@ def impurity(counts: Array, size: int, criterion: int) -> float:
 
 
 @compiled_inner
+def weighted_impurity(
+    left: Array, n_left: int, right: Array, n_right: int, criterion: int
+) -> float:
+    on_left, on_right = impurity(left, n_left, criterion), impurity(right, n_right, criterion)
+    return (n_left * on_left + n_right * on_right) / (n_left + n_right)
+
+
+@compiled_inner
 def midpoint(low: float, high: float) -> float:
     """Halfway between two values, without overflow, and never rounded up to `high`."""
     middle = low / 2 + high / 2
@@ -82,10 +91,7 @@ def best_cut(
         right[labels[rows[i]]] -= 1
         n_left, n_right = n_left + 1, n_right - 1
         if values[i] < values[i + 1] and min(n_left, n_right) >= rules.min_samples_leaf:
-            weighted = (
-                n_left * impurity(left, n_left, rules.criterion)
-                + n_right * impurity(right, n_right, rules.criterion)
-            ) / (n_left + n_right)
+            weighted = weighted_impurity(left, n_left, right, n_right, rules.criterion)
             if weighted < best - GAIN_TOLERANCE:
                 best, cut = weighted, i + 1
     return best, cut
@@ -127,26 +133,23 @@ def best_threshold(
 
 
 @compiled
-def best_subset(
-    codes: Array, rows: Array, labels: Array, counts: Array, rules: Rules, best: float, out: Array
-) -> tuple[float, int]:
-    """Order the categories by one class's share, and cut that order as if it were a number.
+def best_in_order(
+    starts: Array,
+    rows: Array,
+    labels: Array,
+    counts: Array,
+    rules: Rules,
+    best: float,
+    is_left: Array,
+) -> float:
+    """Order the categories by each class's share in turn, and cut that order like a number.
 
-    With two classes this finds the best of all subsets; with more, each class's order is tried.
-    Writes the smaller side's sorted codes to `out`, and returns the impurity and their number.
+    Category c has rows[starts[c]:starts[c + 1]]. A cut that beats `best` is written to `is_left`.
     """
-    starts, found = np.empty(len(codes) + 1, np.int64), 0
-    for i in range(len(codes)):
-        starts[found] = i
-        found += i == 0 or codes[i] != codes[i - 1]
-    starts[found] = len(codes)
+    found = len(is_left)
     shares, place = np.empty(found), np.empty(found)
-    places, lined_up, sides = (
-        np.empty_like(codes),
-        np.empty_like(rows),
-        np.empty((2, len(counts)), np.int64),
-    )
-    size = 0
+    places, lined_up = np.empty(len(rows)), np.empty_like(rows)
+    sides = np.empty((2, len(counts)), np.int64)
     for label in range(1 if len(counts) == 2 else len(counts)):
         if counts[label] == 0:
             continue
@@ -163,13 +166,79 @@ def best_subset(
                 filled += 1
         reset(sides[0], sides[1], counts)
         best, cut = best_cut(places, lined_up, labels, sides[0], sides[1], rules, best)
-        if cut:
-            size = 0
-            for category in range(found):
-                if (place[category] < cut) == (2 * cut <= len(codes)):
-                    out[size] = codes[starts[category]]
-                    size += 1
-    return best, size
+        for category in range(found if cut else 0):
+            is_left[category] = place[category] < cut
+    return best
+
+
+@compiled
+def best_of_all(
+    starts: Array,
+    rows: Array,
+    labels: Array,
+    counts: Array,
+    rules: Rules,
+    best: float,
+    is_left: Array,
+) -> float:
+    """As `best_in_order`, but for every subset. The last category stays on the right."""
+    found, present = len(is_left), np.flatnonzero(counts)
+    slot, table = np.zeros(len(counts), np.int64), np.zeros((found, len(present)), np.int64)
+    left, right = np.zeros(len(present), np.int64), np.zeros(len(present), np.int64)
+    for j in range(len(present)):  # Only the classes that reach this node need a column.
+        slot[present[j]], right[j] = j, counts[present[j]]
+    for category in range(found):
+        for i in range(starts[category], starts[category + 1]):
+            table[category, slot[labels[rows[i]]]] += 1
+    subset, n_left = 0, 0
+    for step in range(1, 1 << (found - 1)):
+        moved = 0  # In Gray's order, each subset differs from the last by one category.
+        while not step >> moved & 1:
+            moved += 1
+        subset ^= 1 << moved
+        sign = 1 if subset >> moved & 1 else -1
+        for j in range(len(present)):
+            left[j] += sign * table[moved, j]
+            right[j] -= sign * table[moved, j]
+        n_left += sign * (starts[moved + 1] - starts[moved])
+        if min(n_left, len(rows) - n_left) >= rules.min_samples_leaf:
+            weighted = weighted_impurity(left, n_left, right, len(rows) - n_left, rules.criterion)
+            if weighted < best - GAIN_TOLERANCE:
+                best = weighted
+                for category in range(found):
+                    is_left[category] = subset >> category & 1
+    return best
+
+
+@compiled
+def best_subset(
+    codes: Array, rows: Array, labels: Array, counts: Array, rules: Rules, best: float, out: Array
+) -> tuple[float, int]:
+    """Divide the categories in two, if that can beat the weighted impurity `best`.
+
+    Writes the smaller side's sorted codes to `out`, and returns the impurity and their number.
+    """
+    starts, found = np.empty(len(codes) + 1, np.int64), 0
+    for i in range(len(codes)):
+        starts[found] = i
+        found += i == 0 or codes[i] != codes[i - 1]
+    starts[found] = len(codes)
+    starts, is_left = starts[: found + 1], np.zeros(found, np.bool_)
+    lowest = best_in_order(starts, rows, labels, counts, rules, best, is_left)
+    # With two classes and no rule on leaf size, the best of all subsets is a cut of the order.
+    order_suffices = np.count_nonzero(counts) == 2 and rules.min_samples_leaf == 1
+    if found <= FEW_CATEGORIES and not order_suffices:
+        lowest = best_of_all(starts, rows, labels, counts, rules, lowest, is_left)
+    if lowest == best:
+        return best, 0
+    n_left, size = 0, 0
+    for category in range(found):
+        n_left += is_left[category] * (starts[category + 1] - starts[category])
+    for category in range(found):
+        if is_left[category] == (2 * n_left <= len(codes)):
+            out[size] = codes[starts[category]]
+            size += 1
+    return lowest, size
 
 
 @compiled_inner

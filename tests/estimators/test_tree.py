@@ -57,19 +57,27 @@ def test_agrees_with_brute_force_including_ties(seed, rows, criterion, leaf):
     assert found == brute_force_rules(X, y, criterion, leaf)
 
 
-@given(st.integers(0, 10**6), st.integers(10, 80))
-def test_text_split_is_the_best_of_all_subsets(seed, rows):
+@given(st.integers(0, 10**6), st.integers(10, 80), st.integers(2, 4), st.integers(1, 30))
+def test_text_split_is_the_best_of_all_subsets(seed, rows, classes, leaf):
     random = np.random.default_rng(seed)
-    words, y = (
-        np.append(random.choice(list("abcdef"), rows), ["a", "b"]),
-        np.append(random.integers(2, size=rows), [0, 1]),
-    )
+    words = np.append(random.choice(list("abcdef"), rows), ["a", "b"])
+    y = np.append(random.integers(classes, size=rows), [0, 1])
     X = pd.DataFrame({"word": words}).replace("f", None)
-    leaves = DecisionTreeClassifier(max_depth=1).fit(X, y).apply(X)
+    leaves = DecisionTreeClassifier(max_depth=1, min_samples_leaf=leaf).fit(X, y).apply(X)
     subsets = [s for size in range(1, len(set(words))) for s in combinations(set(words), size)]
-    best = min(weighted_impurity(y, np.isin(words, subset)) for subset in subsets)
-    assert weighted_impurity(y, leaves == 1) == pytest.approx(best)
-    assert (leaves == 1).sum() <= (leaves == 2).sum()
+    sides = [np.isin(words, subset) for subset in subsets]
+    valid = [side for side in sides if leaf <= side.sum() <= len(y) - leaf]
+    assert leaves.any() == bool(valid)
+    if valid:
+        best = min(weighted_impurity(y, side) for side in valid)
+        assert weighted_impurity(y, leaves == 1) == pytest.approx(best)
+        assert leaf <= (leaves == 1).sum() <= (leaves == 2).sum()
+
+
+def test_a_valid_subset_from_the_middle_of_the_order():
+    X = pd.DataFrame({"w": list("a" * 3 + "b" * 10 + "c" * 5)})
+    model = DecisionTreeClassifier(min_samples_leaf=7).fit(X, [0] * 12 + [1] * 6)
+    assert model.node().conditions[0] == "w in {a, c}"
 
 
 @given(st.integers(0, 10**6), st.integers(1, 120))
