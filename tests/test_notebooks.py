@@ -82,6 +82,13 @@ TABLES = {
     "30 rows of text": pd.DataFrame(
         {"a": list("xyz") * 10, "b": ["p", None] * 15, "t": ["是", "no", "No"] * 10}
     ),
+    "dates and durations": pd.DataFrame(
+        {
+            "day": pd.date_range("2021-01-01", periods=60),
+            "wait": pd.to_timedelta(np.arange(60) % 7, "h"),
+            "t": ["early"] * 30 + ["late"] * 30,
+        }
+    ),
     "many and rare classes": pd.DataFrame(
         {
             "a": np.append(np.arange(150) % 25, 99) + RANDOM.random(151) / 9,

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Collection, Iterable
+from itertools import combinations
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 
 Array: TypeAlias = np.ndarray
 Table: TypeAlias = Any  # A DataFrame, a two-dimensional array or a list of rows.
@@ -33,7 +35,24 @@ def require_choice(name: str, value: Any, choices: Collection[Any]) -> None:
         raise ValueError(f"{name} must be one of {listed(choices)}, not {value!r}.")
 
 
-def require_same_length(**inputs: Any) -> None:
+def require_same_rows(**inputs: Any) -> None:
+    """Rows are paired by position, so refuse inputs whose lengths or indexes say otherwise."""
     if len({len(values) for values in inputs.values()}) > 1:
         lengths = " but ".join(f"{name} has {len(values)} rows" for name, values in inputs.items())
         raise ValueError(f"{lengths}. Select the same rows from both.")
+    indexed = {n: v.index for n, v in inputs.items() if isinstance(v, pd.Series | pd.DataFrame)}
+    for (first, index), (second, other) in combinations(indexed.items(), 2):
+        if not index.equals(other) and index.isin(other).all() and other.isin(index).all():
+            by_index = f"pass {second}.loc[{first}.index]"
+            if not index.is_unique:
+                by_index = "call .sort_index(kind='stable') on both"
+            raise ValueError(
+                f"{second} has the index of {first} in another order. To pair the rows by index, "
+                f"{by_index}. To pair them by position, pass {second}.to_numpy()."
+            )
+
+
+def require_room(cells: int, most: int, what: str, advice: str) -> None:
+    """Refuse, before it is made, an array that could exhaust the memory."""
+    if cells > most:
+        raise ValueError(f"{what} would take {cells:,} cells, and the limit is {most:,}. {advice}")

@@ -1,48 +1,67 @@
-"""Check a caller's labels, and number their classes."""
+"""Check a caller's labels, number their classes, and pair true labels with predicted ones."""
 
 import numpy as np
 import pandas as pd
 
-from helpers.core.checks import Array, Labels, Table, listed, require_same_length
+from helpers.core.checks import Array, Labels, Table, listed, require_same_rows
 
 
-def as_labels(y: Labels, name: str = "y") -> pd.Series:
-    """y as one label per row, without gaps."""
-    if np.ndim(y) != 1:
+def as_labels(y: Labels, name: str = "y") -> pd.Series | Array:
+    """y as one label per row, without gaps. Only a pandas object keeps an index."""
+    if y is None:
+        raise ValueError(f"This step requires {name} to be passed, but the target {name} is None.")
+    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
+        y = y.iloc[:, 0]
+    if not isinstance(y, pd.Series):
+        y = np.array(y, dtype=object) if isinstance(y, list | tuple) else np.asarray(y)
+        if y.ndim == 2 and y.shape[1] == 1:
+            y = y[:, 0]
+        if y.ndim == 1 and y.dtype.kind in "OU":
+            y = pd.Series(y).infer_objects().to_numpy()
+    if y.ndim != 1:
         raise ValueError(f"{name} must hold one label per row. Pass one column, as table['name'].")
-    labels = y if isinstance(y, pd.Series) else pd.Series(y)
-    if labels.empty:
+    if len(y) == 0:
         raise ValueError(f"{name} has no rows. Check the filter or file that made it.")
-    if gaps := pd.isna(labels.array).sum():
+    values = np.asarray(y)
+    if gaps := pd.isna(values).sum():
         raise ValueError(f"{name} has {gaps} gaps (NaN). Drop the rows that have no label.")
-    return labels
+    if values.dtype.kind == "f" and np.isinf(values).any():
+        raise ValueError(f"{name} holds infinity, which is no label. Drop or correct those rows.")
+    return y
 
 
 def encode_labels(X: Table, y: Labels) -> tuple[Array, Array]:
     """The classes in sorted order, and each row's position among them."""
     labels = as_labels(y)
-    require_same_length(X=X, y=labels)
+    require_same_rows(X=X, y=labels)
     codes, classes = pd.factorize(np.asarray(labels), sort=True)
     if classes.dtype.kind == "f" and len(classes) > 20 and (classes % 1).any():
         raise ValueError(
-            f"y holds {len(classes)} different measurements, not classes. "
+            f"y holds {len(classes)} different continuous measurements, not classes. "
             "Cut it into ranges first, with pandas.cut."
         )
     return classes, codes.astype(np.int32)
 
 
 def paired(y_true: Labels, y_pred: Labels, labels: Labels = None) -> tuple[Array, Array, Array]:
-    """The sorted classes, and both label lists as positions among them."""
+    """The classes of both and of `labels`, sorted, and both lists as positions among them."""
     true, predicted = as_labels(y_true, "y_true"), as_labels(y_pred, "y_pred")
-    require_same_length(y_true=true, y_pred=predicted)
-    known = np.asarray([] if labels is None else labels, dtype=object)
+    require_same_rows(y_true=true, y_pred=predicted)
+    known = np.array([] if labels is None else list(labels), dtype=object)
     both = np.concatenate([np.asarray(true, object), np.asarray(predicted, object), known])
     codes, classes = pd.factorize(both, sort=True)
     true_codes, other_codes = codes[: len(true)], codes[len(true) :]
     if not np.bincount(other_codes, minlength=len(classes))[true_codes].any():
+        advice = "Spell them alike."
+        if labels is None:
+            advice += " If every prediction really is wrong, name all classes with labels=[...]."
         raise ValueError(
-            f"The true labels ({listed(true.unique())}) and the predicted ones "
-            f"({listed(predicted.unique())}) have nothing in common. Spell them alike, "
-            "or name all classes with labels=[...] if every prediction really is wrong."
+            f"The true labels ({listed(pd.unique(true))}) and the predicted ones "
+            f"({listed(pd.unique(predicted))}) have nothing in common. {advice}"
         )
     return classes, true_codes, other_codes[: len(true)]
+
+
+def is_right(y_true: Labels, y_pred: Labels, labels: Labels = None) -> Array:
+    _, true, predicted = paired(y_true, y_pred, labels)
+    return true == predicted

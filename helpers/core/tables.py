@@ -1,23 +1,29 @@
 """Turn a caller's table into checked rows or numbers, before any compiled loop sees it."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers.core.checks import Array, Table, listed
+from helpers.core.times import KINDS, as_time, in_seconds, is_time
 
 
 def as_rows(X: Table) -> pd.DataFrame | Array:
     """X as a DataFrame or a two-dimensional array, with at least one cell."""
-    if not isinstance(X, pd.DataFrame | np.ndarray):
+    if hasattr(X, "toarray"):
+        raise TypeError("X is sparse, and these algorithms need every cell. Pass X.toarray().")
+    if isinstance(X, list | tuple):
         X = np.array(X, dtype=object)  # Any other dtype would turn numbers beside text into text.
+    elif not isinstance(X, pd.DataFrame):
+        X = np.asarray(X)
     if X.size == 0:
         raise ValueError("X has no rows or no columns. Check the filter or file that made it.")
     if X.ndim != 2:
         raise ValueError(
-            "X must be a table whose rows have equal lengths. "
-            "Pass one column as table[['name']] or as values.reshape(-1, 1)."
+            "X must be a table whose rows have equal lengths. Reshape your data: pass one row as "
+            "[row] or table.iloc[[0]], and one column as table[['name']] or np.c_[values]."
         )
     if isinstance(X, pd.DataFrame) and not X.columns.is_unique:
         repeated = X.columns[X.columns.duplicated()]
@@ -26,17 +32,22 @@ def as_rows(X: Table) -> pd.DataFrame | Array:
 
 
 def as_frame(X: Table) -> pd.DataFrame:
-    """X as a DataFrame in which a column that holds only numbers has a numeric dtype."""
+    """X as a DataFrame in which a column of only numbers, dates or durations has that dtype."""
     frame = pd.DataFrame(as_rows(X))
-    for name in frame.columns[frame.dtypes == np.dtype(object)]:
-        kind = pd.api.types.infer_dtype(frame[name])
-        if kind in ("integer", "floating", "mixed-integer-float", "decimal"):
-            frame[name] = pd.to_numeric(frame[name])
+    for name, dtype in frame.dtypes.items():
+        if dtype.kind == "c":
+            raise ValueError(f"Complex data not supported: column {name!r}. Pass its real part.")
+        if pd.api.types.is_object_dtype(dtype) or isinstance(dtype, pd.PeriodDtype):
+            held = pd.api.types.infer_dtype(frame[name])
+            if held in ("integer", "floating", "mixed-integer-float", "decimal"):
+                frame[name] = pd.to_numeric(frame[name])
+            else:
+                frame[name] = as_time(frame[name], held)
     return frame
 
 
 def is_text(column: pd.Series) -> bool:
-    return column.dtype.kind not in "biuf"
+    return column.dtype.kind not in "biufMm"
 
 
 def as_matrix(X: Table, allow_gaps: bool = False) -> Array:
@@ -53,6 +64,8 @@ def as_matrix(X: Table, allow_gaps: bool = False) -> Array:
                 f"Column {listed(text)} holds text where numbers are needed. "
                 "Encode it with OneHotEncoder or OrdinalEncoder, or drop it."
             )
+        for name in [name for name in X if is_time(X[name])]:
+            X[name] = in_seconds(X[name])
     values = X.to_numpy(np.float64, na_value=np.nan) if isinstance(X, pd.DataFrame) else X
     matrix = np.require(values, np.float64, ["C", "ALIGNED", "WRITEABLE", "ENSUREARRAY"])
     if not np.isfinite(matrix).all():
@@ -73,3 +86,24 @@ def require_measurable(matrix: Array, power: float) -> None:
             f"Values of size {largest:.0e} raised to the power {power:g} leave the range of "
             "float64, so distances cannot be measured. Rescale the columns with ZScore."
         )
+
+
+def time_types(X: pd.DataFrame | Array) -> dict[int, Any]:
+    """The dtype of each column of dates or durations, by position."""
+    dtypes = X.dtypes if isinstance(X, pd.DataFrame) else [X.dtype]
+    if all(dtype.kind in "biuf" or isinstance(dtype, pd.StringDtype) for dtype in dtypes):
+        return {}
+    return {i: dtype for i, dtype in enumerate(as_frame(X).dtypes) if dtype.kind in KINDS}
+
+
+def require_same_times(X: pd.DataFrame | Array, at_fit: dict[int, Any]) -> None:
+    """As seconds, dates would pass for any other number."""
+    now = time_types(X)
+    for i in at_fit.keys() | now.keys():
+        before, after = (KINDS[t[i].kind] if i in t else "no dates" for t in (at_fit, now))
+        column = pd.DataFrame(X).iloc[:, i]
+        if before != after and column.notna().any():
+            raise ValueError(
+                f"Column {listed([column.name])} held {before} at fit, and holds {after} now. "
+                "Pass it in the same form both times, for example through pandas.to_datetime."
+            )

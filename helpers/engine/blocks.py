@@ -58,9 +58,8 @@ def merge_equal(X: Array, labels: Array) -> tuple[Array, Array]:
         keys = fingerprints(X.view(np.uint64), labels)
     # With each row's number in the low bits of its key, a plain sort is a fast, stable argsort.
     low_bits = np.uint64(2 ** len(X).bit_length() - 1)
-    order = (np.sort(keys & ~low_bits | np.arange(len(X), dtype=np.uint64)) & low_bits).view(
-        np.int64
-    )
+    numbered = (keys & ~low_bits) | np.arange(len(X), dtype=np.uint64)
+    order = (np.sort(numbered) & low_bits).view(np.int64)
     return order, np.append(np.flatnonzero(starts_run(X, labels, order)), len(X))
 
 
@@ -170,5 +169,7 @@ def make_blocks(X: Array, rows: Array, starts: Array, counts: Array) -> Blocks:
 
 def aligned(*shape: int) -> Array:
     """An array of zeros that starts on a cache line, where vector loads are fastest."""
-    memory = np.zeros(math.prod(shape) + 8)
-    return memory[-memory.ctypes.data % 64 // 8 :][: len(memory) - 8].reshape(shape)
+    size = math.prod(shape)
+    memory = np.zeros(size + 8)
+    start = (-memory.ctypes.data % 64) // 8
+    return memory[start : start + size].reshape(shape)

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from helpers.core.checks import Array
+from helpers.core.checks import Array, require_room
 from helpers.core.chunks import in_parallel, progress, slices
 from helpers.engine import cart
 
 CELLS_PER_CALL = 5_000_000  # Growing pauses this often, for the progress bar and Ctrl-C.
+MOST_COUNTS = 300_000_000  # One for each class at each node that the tree could have.
 
 
 def sort_columns(X: Array) -> tuple[Array, Array]:
@@ -26,6 +27,8 @@ def grow_tree(X: Array, labels: Array, is_text: Array, rules: cart.Rules) -> car
     n_rows, totals = len(X), np.bincount(labels)
     columns = cart.Columns(*sort_columns(X), labels.astype(np.uint32), is_text)
     room = min(2 * n_rows, 2 ** min(rules.max_depth + 1, 62))
+    what = f"A tree for {n_rows:,} rows in {len(totals):,} classes"
+    require_room(room * len(totals), MOST_COUNTS, what, "Set max_depth, or merge rare classes.")
     # A subset names the smaller side, where a row can be at most log2(rows) times.
     subsets = np.empty(n_rows * n_rows.bit_length() if is_text.any() else 0)
     tree = cart.Tree(np.zeros(room, cart.NODE), np.zeros((room, len(totals)), np.int64), subsets)

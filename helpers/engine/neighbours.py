@@ -19,6 +19,7 @@ TIE_TOLERANCE = 1e-9  # Distances this close, relatively, are equal.
 STRIDE = 8  # Columns that are added in one pass over a block.
 GROUP = 32  # Nearby queries that visit the blocks together.
 GROUPS_PER_CHUNK = 16
+MOST_NEIGHBOURS = 500_000  # In one chunk. A large K makes chunks and groups smaller.
 
 
 class Neighbours(NamedTuple):
@@ -160,7 +161,7 @@ def search(
     is within reach. Returns every point that was within reach when it was seen.
     """
     margin = (1 + TIE_TOLERANCE) ** p
-    found, n_found = np.empty((6 * nearest.size + GROUP * BLOCK, 3)), 0
+    found, n_found = np.empty((6 * nearest.size + GROUP * len(sums), 3)), 0
     spare, ring = np.empty(queries.shape[1]), np.empty(len(blocks.values), np.int64)
     for group in range(len(groups) - 1):
         first, last = groups[group], groups[group + 1]
@@ -174,7 +175,7 @@ def search(
         while size:
             bounds = ring_bounds(queries[first:last], blocks, ring[:size], p)
             for i in np.argsort(bounds[-1]):
-                if n_found + GROUP * BLOCK > len(found):
+                if n_found + GROUP * len(sums) > len(found):
                     found = np.concatenate((found, found))
                 for q in range(first, last):
                     if bounds[q - first, i] <= nearest[q, 0] * margin:
@@ -234,23 +235,27 @@ class NeighbourIndex:
 
     def list_rows(self, found: Neighbours) -> Array:
         """The K nearest rows as (distances, positions): shape (queries, 2, K)."""
-        counts, (queries, k) = self.blocks.counts[found.points], found.nearest.shape
-        counts = np.minimum(counts, k)
+        queries, k = found.nearest.shape
+        # Unfold each point into its rows, of which no more than K can be listed.
+        counts = np.minimum(self.blocks.counts[found.points], k)
         ends = np.cumsum(counts)
-        rows = self.merged[
-            np.repeat(self.runs[found.points] - ends + counts, counts) + np.arange(ends[-1])
-        ]
+        place_in_run = np.arange(ends[-1]) - np.repeat(ends - counts, counts)
+        rows = self.merged[np.repeat(self.runs[found.points], counts) + place_in_run]
+        # Sort them by query, distance and position, and take each query's first K.
         starts = np.append(0, ends)[found.starts]
         owners = np.repeat(np.arange(queries), np.diff(starts))
         order = np.lexsort((rows, np.repeat(found.distances, counts), owners))
-        return np.stack([found.nearest, rows[order[starts[:-1, None] + np.arange(k)]]], axis=1)
+        first_k = order[starts[:-1, None] + np.arange(k)]
+        return np.stack([found.nearest, rows[first_k]], axis=1)
 
     def answer(self, X: Array, k: int, summarise: Callable[[Neighbours], Array]) -> Array:
         """`summarise` the neighbours of X a chunk at a time, to one result for each row of X."""
         require_measurable(X, self.p)
         order = np.arange(len(X))
-        groups = group_nearby(X, order.copy(), GROUP, order)
+        most_queries = 1 + MOST_NEIGHBOURS // k
+        groups = group_nearby(X, order.copy(), min(GROUP, most_queries), order)
         step = GROUPS_PER_CHUNK if self.p in (1, 2) else 1  # Other powers are far slower.
+        step = min(step, 1 + most_queries // GROUP)
 
         def answer_chunk(first: int) -> Array:
             cuts = groups[first : first + step + 1]

@@ -16,14 +16,14 @@ def leaf_costs(nodes: Array) -> Array:
 
 
 @compiled
-def weak_branches(left: Array, costs: Array, alpha: float) -> Array:
+def weak_branches(left: Array, costs: Array, alpha: float, tolerance: float) -> Array:
     """Which nodes are cheaper as one leaf than as their best subtree, at `alpha` a leaf."""
     best, weak = np.empty(len(left)), np.zeros(len(left), np.bool_)
     for at in range(len(left) - 1, -1, -1):  # Children before their parents.
         best[at] = costs[at] + alpha
         if left[at]:
             as_branch = best[left[at]] + best[left[at] + 1]
-            weak[at] = best[at] <= as_branch + GAIN_TOLERANCE
+            weak[at] = best[at] <= as_branch + tolerance
             best[at] = min(best[at], as_branch)
     return weak
 
@@ -45,7 +45,7 @@ def cut(tree: Tree, max_depth: int | None, alpha: float) -> Tree:
     if max_depth is not None:
         left[tree.nodes["depth"] >= max_depth] = 0
     if alpha > 0:
-        left[weak_branches(left, leaf_costs(tree.nodes), float(alpha))] = 0
+        left[weak_branches(left, leaf_costs(tree.nodes), float(alpha), GAIN_TOLERANCE)] = 0
     kept = reachable(left)
     nodes = tree.nodes[kept]
     nodes["left"] = (np.cumsum(kept) - 1)[left[kept]]

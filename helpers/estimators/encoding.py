@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.base import Transformer
-from helpers.core.checks import Array, Labels
+from helpers.core.checks import Array, Labels, require_room
 from helpers.core.tables import is_text
 
 UNSEEN = -1
@@ -14,14 +14,19 @@ MOST_ONE_HOT_CELLS = 300_000_000  # 2.4 GB of float64.
 
 
 class CodeBook:
-    """One text column's categories, in sorted order. A gap, if there was one, comes last."""
+    """One text column's categories, sorted or in their declared order. Any gap comes last."""
 
     def __init__(self, column: pd.Series) -> None:
         values = pd.unique(np.asarray(column, dtype=object))
         known = values[pd.notna(values)]
-        self.categories = sorted(known, key=lambda value: (type(value).__name__, value))
-        self.gap = len(known) if len(known) < len(values) else UNSEEN
-        self.names = [str(value) for value in self.categories] + ["(missing)"] * (self.gap >= 0)
+        if isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered:
+            self.categories = column.dtype.categories.tolist()
+        else:
+            self.categories = sorted(known, key=lambda value: (type(value).__name__, value))
+        self.names, self.gap = [str(value) for value in self.categories], UNSEEN
+        if len(known) < len(values):
+            self.gap = len(self.names)
+            self.names.append("(missing)")
 
     def codes(self, column: pd.Series) -> Array:
         """Each value's position in `names`, or UNSEEN."""
@@ -49,7 +54,7 @@ def require_numeric(column: pd.Series) -> pd.Series:
 
 
 class CodeBookEncoder(Transformer):
-    """Encodes the text columns. Numeric columns pass through."""
+    """Encodes the text columns. Numbers and dates pass through."""
 
     def _encode(self, column: pd.Series, book: CodeBook) -> pd.Series | pd.DataFrame:
         raise NotImplementedError
@@ -68,7 +73,10 @@ class CodeBookEncoder(Transformer):
 
 
 class OrdinalEncoder(CodeBookEncoder):
-    """Categories become 0, 1, 2, ... in sorted order. An unseen one is -1; a gap stays a gap."""
+    """Categories become 0, 1, 2, ... in sorted order, or in that of an ordered Categorical.
+
+    An unseen one is -1, and a gap stays a gap.
+    """
 
     def _encode(self, column: pd.Series, book: CodeBook) -> pd.Series:
         codes = pd.Series(book.codes(column), column.index, name=column.name)
@@ -81,12 +89,23 @@ class OneHotEncoder(CodeBookEncoder):
     Gaps get a column of their own if the training rows had any, and count as unseen if not.
     """
 
-    def _encode(self, column: pd.Series, book: CodeBook) -> pd.DataFrame:
-        if len(column) * len(book.names) > MOST_ONE_HOT_CELLS:
-            raise ValueError(
-                f"Column {column.name!r} has {len(book.names):,} categories, too many for "
-                "one-hot columns. Drop it, or use ValueDifferenceEncoder."
+    def _apply(self, frame: pd.DataFrame) -> pd.DataFrame:
+        sizes = {name: len(book.names) for name, book in self.code_books_.items()}
+        if sizes:
+            widest = max(sizes, key=sizes.__getitem__)
+            advice = (
+                f"Column {widest!r} has {sizes[widest]:,} categories. "
+                "Drop it, or use ValueDifferenceEncoder."
             )
+            require_room(len(frame) * sum(sizes.values()), MOST_ONE_HOT_CELLS, "One-hot", advice)
+        return super()._apply(frame)
+
+    def _encode(self, column: pd.Series, book: CodeBook) -> pd.DataFrame:
         ones = np.arange(len(book.names))[:, None] == book.codes(column)
-        names = [f"{column.name}={category}" for category in book.names]
+        names = self._names_out(column.name, column.name)
         return pd.DataFrame(ones.T.astype(np.int8), column.index, names)
+
+    def _names_out(self, column: Any, name: Any) -> list[Any]:
+        if column not in self.code_books_:
+            return [name]
+        return [f"{name}={category}" for category in self.code_books_[column].names]

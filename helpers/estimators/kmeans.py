@@ -12,12 +12,29 @@ from helpers.core.tables import as_matrix, require_measurable
 from helpers.engine.lloyd import Assignment, iterate, plus_plus_start, random_start
 
 
+def require_distinct_rows(X: Array, k: int) -> None:
+    distinct: set[tuple[float, ...]] = set()
+    for row in X:
+        distinct.add(tuple(row.tolist()))
+        if len(distinct) == k:
+            return
+    raise ValueError(
+        f"n_clusters is {k}, but X has only {len(distinct)} distinct rows. "
+        f"Choose {len(distinct)} or fewer."
+    )
+
+
 class KMeans(Estimator):
     """Cluster rows around `n_clusters` centres, keeping the best of `n_init` starts.
 
-    init: "k-means++", "random", or an array of centres, which is the only start.
     Learns `labels_`, `cluster_centers_`, `inertia_` (the sum of squared distances to the
     centres) and `n_iter_` (how often the centres moved).
+
+    n_clusters: K.
+    init: "k-means++", "random", or an array of centres, which is the only start.
+    n_init: how many starts to try.
+    max_iter: the most moves from one start.
+    random_state: the seed of the starts, or None for a new one each time.
     """
 
     _role = "clusterer"
@@ -37,8 +54,10 @@ class KMeans(Estimator):
         self.random_state = random_state
 
     def fit(self, X: Table, y: Labels = None) -> Self:
+        """Cluster the rows X. y is ignored."""
         matrix, starts = self._prepare(X)
-        best, runs = np.inf, self.n_init if isinstance(self.init, str) else 1
+        runs = self.n_init if isinstance(self.init, str) else 1
+        best = np.inf
         with progress(runs * self.max_iter, "K-means") as advance:
             for start in starts:
                 for moves, assignment in enumerate(iterate(matrix, start, self.max_iter)):  # noqa: B007
@@ -53,7 +72,7 @@ class KMeans(Estimator):
         return self
 
     def steps(self, X: Table) -> list[tuple[Array, Array, float]]:
-        """(centres, labels, inertia) at the first start and after each move."""
+        """(centres, labels, inertia) for the rows X, at the first start and after each move."""
         matrix, starts = self._prepare(X)
         return [
             (now.centres, now.labels.astype(int), now.inertia())
@@ -61,14 +80,15 @@ class KMeans(Estimator):
         ]
 
     def predict(self, X: Table) -> Array:
-        """The number of each row's nearest centre."""
+        """The number of the nearest centre, for each row of X."""
         return self._assign(X).labels.astype(np.int64)
 
     def fit_predict(self, X: Table, y: Labels = None) -> Array:
+        """`fit` on X, and return each row's cluster. y is ignored."""
         return self.fit(X).labels_
 
     def score(self, X: Table, y: Labels = None) -> float:
-        """Minus the inertia of X, so that higher is better."""
+        """Minus the inertia of X, so that higher is better. y is ignored."""
         return -self._assign(X).inertia()
 
     def _assign(self, X: Table) -> Assignment:
@@ -81,16 +101,7 @@ class KMeans(Estimator):
             require_count(name, getattr(self, name), 1)
         matrix, k = as_matrix(X), self.n_clusters
         require_measurable(matrix, 2)
-        distinct: set[tuple[float, ...]] = set()
-        for row in matrix:
-            distinct.add(tuple(row.tolist()))
-            if len(distinct) == k:
-                break
-        else:
-            raise ValueError(
-                f"n_clusters is {k}, but X has only {len(distinct)} distinct rows. "
-                f"Choose {len(distinct)} or fewer."
-            )
+        require_distinct_rows(matrix, k)
         if isinstance(self.init, str):
             methods = {"k-means++": plus_plus_start, "random": random_start}
             require_choice("init", self.init, methods)

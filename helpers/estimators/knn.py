@@ -1,17 +1,18 @@
 """K nearest neighbours: the K training rows nearest to a query vote on its class."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Self
 
 import numpy as np
 
-from helpers.core.base import Classifier, Setting
+from helpers.core.base import Classifier, Setting, clone, winners
 from helpers.core.checks import Array, Labels, Table, require_choice, require_count, require_number
 from helpers.core.labels import encode_labels
-from helpers.core.tables import as_matrix
+from helpers.core.tables import as_matrix, as_rows
 from helpers.engine.neighbours import NeighbourIndex
 from helpers.engine.voting import neighbour_means
 
+POWERS = {"manhattan": 1, "euclidean": 2}
 LARGEST_P = 16  # Higher powers of small differences underflow to zero.
 
 
@@ -24,11 +25,12 @@ def require_neighbours(k: int, rows: int) -> None:
 
 
 class KNNClassifier(Classifier):
-    """Classify by the vote of the `n_neighbors` nearest training rows.
+    """Classify by the vote of the nearest training rows.
 
+    n_neighbors: K. Rows at the K-th distance share the remaining votes, so order never matters.
     metric: "manhattan", "euclidean" or "minkowski", which is (sum |a - b|**p)**(1/p).
     weights: "uniform", or "distance" for votes weighted by 1 / distance.
-    Rows at the K-th distance share the remaining votes, so row order never matters.
+    p: Minkowski's power, from 1 to 16; 2 if it is not given.
     """
 
     def __init__(
@@ -36,7 +38,7 @@ class KNNClassifier(Classifier):
         n_neighbors: int = 5,
         metric: str = "manhattan",
         weights: str = "uniform",
-        p: float = 2,
+        p: float | None = None,
     ) -> None:
         self.n_neighbors = n_neighbors
         self.metric = metric
@@ -44,28 +46,31 @@ class KNNClassifier(Classifier):
         self.p = p
 
     def fit(self, X: Table, y: Labels) -> Self:
-        powers = {"manhattan": 1, "euclidean": 2, "minkowski": self.p}
-        require_choice("metric", self.metric, powers)
+        """Keep the training rows X and their labels y."""
         require_choice("weights", self.weights, ("uniform", "distance"))
-        require_number("p", self.p, 1)
-        if self.p > LARGEST_P:
-            raise ValueError(f"p must be at most {LARGEST_P}, or small differences round to zero.")
-        matrix = as_matrix(X)
-        classes, labels = encode_labels(matrix, y)
+        power, matrix = self._power(), as_matrix(X)
+        classes, labels = encode_labels(as_rows(X), y)
         require_neighbours(self.n_neighbors, len(matrix))
-        self.index_ = NeighbourIndex(matrix, labels, powers[self.metric])
+        self.index_ = NeighbourIndex(matrix, labels, power)
         self.classes_, self.class_counts_ = classes, np.bincount(labels)
         self._remember_columns(X)
         return self
 
+    def predict(self, X: Table) -> Array:
+        """The class that wins the vote, for each row of X."""
+        return self._predict_for(X, [self.n_neighbors])[0]
+
     def predict_proba(self, X: Table) -> Array:
-        """Each class's share of the votes: shape (rows, classes)."""
-        return self._shares(X, [self.n_neighbors])[:, 0]
+        """Each class's share of the votes, for each row of X: shape (rows, classes)."""
+        return self._vote(X, [self.n_neighbors], np.asarray)[:, 0]
 
     def kneighbors(self, X: Table, n_neighbors: int | None = None) -> tuple[Array, Array]:
         """Distances and positions of the K nearest training rows, each of shape (rows, K).
 
         Of rows at exactly equal distances, the earliest are listed. All of them vote.
+
+        X: the queries.
+        n_neighbors: K, if not the model's own.
         """
         k = self.n_neighbors if n_neighbors is None else n_neighbors
         queries = self._queries(X, [k])
@@ -77,8 +82,21 @@ class KNNClassifier(Classifier):
 
     def predict_each(self, X: Table, y: Labels, X_new: Table, settings: Sequence[Setting]) -> Array:
         ks = [setting["n_neighbors"] for setting in settings]
-        self.set_params(n_neighbors=ks[0]).fit(X, y)
-        return self._winners(self._shares(X_new, ks)).T
+        return clone(self).set_params(n_neighbors=ks[0]).fit(X, y)._predict_for(X_new, ks)
+
+    def _power(self) -> float:
+        require_choice("metric", self.metric, [*POWERS, "minkowski"])
+        if self.p is None:
+            return POWERS.get(self.metric, 2)
+        require_number("p", self.p, 1)
+        if self.metric != "minkowski" and self.p != POWERS[self.metric]:
+            raise ValueError(
+                f"metric={self.metric!r} would ignore p={self.p}. "
+                'Pass metric="minkowski", or leave p out.'
+            )
+        if self.p > LARGEST_P:
+            raise ValueError(f"p must be at most {LARGEST_P}, or small differences round to zero.")
+        return self.p
 
     def _queries(self, X: Table, ks: Sequence[int]) -> Array:
         queries = as_matrix(self._match_columns(X))
@@ -86,7 +104,13 @@ class KNNClassifier(Classifier):
             require_neighbours(k, self.class_counts_.sum())
         return queries
 
-    def _shares(self, X: Table, ks: Sequence[int]) -> Array:
-        queries = self._queries(X, ks)
+    def _predict_for(self, X: Table, ks: Sequence[int]) -> Array:
+        """Shape (ks, rows)."""
+        elected = self._vote(X, ks, lambda shares: winners(shares, self.class_counts_))
+        return self.classes_[elected.T]
+
+    def _vote(self, X: Table, ks: Sequence[int], keep: Callable[[Array], Array]) -> Array:
+        """What `keep` makes of the classes' shares, which have the shape (rows, ks, classes)."""
+        queries, by_distance = self._queries(X, ks), self.weights == "distance"
         slots, ones = np.arange(len(self.classes_)), np.ones(len(self.classes_))
-        return neighbour_means(self.index_, queries, ks, slots, ones, self.weights == "distance")
+        return neighbour_means(self.index_, queries, ks, slots, ones, by_distance, keep)

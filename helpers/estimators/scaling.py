@@ -6,6 +6,7 @@ import pandas as pd
 from helpers.core.base import Transformer
 from helpers.core.checks import Array, Labels, Table, require_count
 from helpers.core.tables import as_matrix, is_text
+from helpers.core.times import from_seconds
 
 
 def mean_and_deviation(X: Array, ddof: int) -> tuple[Array, Array]:
@@ -17,14 +18,12 @@ def mean_and_deviation(X: Array, ddof: int) -> tuple[Array, Array]:
     return mean, unit * np.sqrt(squares / (np.isfinite(X).sum(axis=0) - ddof))
 
 
-def z_scores(X: Array, mean: Array, deviation: Array) -> Array:
-    return (X - mean) / deviation
-
-
 class ZScore(Transformer):
-    """(x - mean) / standard deviation, where the variance divides by rows - ddof.
+    """(x - mean) / standard deviation, for each column of numbers, dates or durations.
 
     A constant column becomes zeros. Gaps stay gaps, and text columns pass through.
+
+    ddof: the variance divides by rows - ddof.
     """
 
     def __init__(self, ddof: int = 0) -> None:
@@ -46,12 +45,14 @@ class ZScore(Transformer):
 
     def _apply(self, frame: pd.DataFrame) -> pd.DataFrame:
         values = as_matrix(frame[self.scaled_columns_], allow_gaps=True)
-        frame[self.scaled_columns_] = z_scores(values, self.mean_, self.scale_)
+        frame[self.scaled_columns_] = (values - self.mean_) / self.scale_
         return frame
 
     def inverse_transform(self, X: Table) -> Table:
-        """Z-scores back in the original units."""
-        frame = self._match_frame(X)
+        """The z-scores X back in the original units."""
+        frame = self._name_columns(self._same_columns(X))
         scores = as_matrix(frame[self.scaled_columns_], allow_gaps=True)
         frame[self.scaled_columns_] = scores * self.scale_ + self.mean_
+        for column, dtype in self.time_types_.items():
+            frame.isetitem(column, from_seconds(frame.iloc[:, column], dtype))
         return frame if isinstance(X, pd.DataFrame) else frame.to_numpy(copy=True)

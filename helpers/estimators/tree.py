@@ -6,14 +6,15 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from helpers.core.base import Classifier, Setting, clone
+from helpers.core.base import Classifier, Setting, clone, winners
 from helpers.core.checks import Array, Labels, Table, require_choice, require_count, require_number
 from helpers.core.labels import encode_labels
 from helpers.core.tables import as_frame, as_matrix, as_rows
 from helpers.engine import cart, pruning
 from helpers.engine.growing import grow_tree
-from helpers.estimators import tree_words
+from helpers.estimators import tree_nodes
 from helpers.estimators.encoding import CodeBook, code_books
+from helpers.estimators.tree_nodes import Column, Node
 
 CRITERIA = {"gini": cart.GINI, "entropy": cart.ENTROPY}
 
@@ -23,8 +24,17 @@ class DecisionTreeClassifier(Classifier):
 
     A numeric column splits at a threshold, with its gaps on the better side. A text column
     splits into a subset of categories and the rest, with a gap as one more category. A value
-    that a node never saw in training follows the larger branch.
+    that a node never saw in training follows the larger branch. Dates are ordered like numbers.
+
+    criterion: "gini" or "entropy".
+    max_depth: the most questions on a path, or None for no limit.
+    min_samples_split, min_samples_leaf: the fewest rows in a node that splits, and in a leaf, as a
+        count or as a share of all rows.
+    min_impurity_decrease: the smallest gain, weighted by the node's share of the rows.
+    ccp_alpha: the price of a leaf in pruning; 0 prunes nothing.
     """
+
+    _takes_gaps_and_text = True
 
     def __init__(
         self,
@@ -43,6 +53,7 @@ class DecisionTreeClassifier(Classifier):
         self.ccp_alpha = ccp_alpha
 
     def fit(self, X: Table, y: Labels) -> Self:
+        """Grow the tree on the rows X and their labels y."""
         X = as_rows(X)
         rules = self._rules(len(X))
         classes, labels = encode_labels(X, y)
@@ -58,21 +69,39 @@ class DecisionTreeClassifier(Classifier):
         return self
 
     def apply(self, X: Table) -> Array:
-        """The number of the leaf that each row reaches."""
+        """The number of the leaf that each row of X reaches, as `node` takes it."""
         matrix = self._as_codes(self._match_columns(X), self.code_books_)
         return cart.descend(matrix, self.tree_.nodes, self.tree_.subsets)
 
+    def predict(self, X: Table) -> Array:
+        """The commonest class in the leaf that each row of X reaches."""
+        leaves = self.apply(X)
+        return self._answers(self.tree_)[leaves]
+
     def predict_proba(self, X: Table) -> Array:
-        """The class shares of the training rows in each row's leaf: shape (rows, classes)."""
+        """The class shares in the leaf that each row of X reaches: shape (rows, classes)."""
         leaves = self.apply(X)
         counts = self.tree_.counts[leaves]
         return counts / counts.sum(axis=1, keepdims=True)
 
+    def node(self, number: int = 0) -> Node:
+        """The node with this `number`: its question, rows and answer. The root is 0."""
+        self._require_fitted()
+        return tree_nodes.read_node(self.tree_, number, self._columns(), self.classes_)
+
+    def nodes(self) -> list[Node]:
+        """Every node, level by level."""
+        self._require_fitted()
+        columns, numbers = self._columns(), range(len(self.tree_.nodes))
+        return [tree_nodes.read_node(self.tree_, at, columns, self.classes_) for at in numbers]
+
     def get_depth(self) -> int:
+        """The most questions on any path."""
         self._require_fitted()
         return int(self.tree_.nodes["depth"].max())
 
     def get_n_leaves(self) -> int:
+        """How many leaves the tree has."""
         self._require_fitted()
         return (len(self.tree_.nodes) + 1) // 2
 
@@ -87,34 +116,51 @@ class DecisionTreeClassifier(Classifier):
         return totals / (totals.sum() or 1.0)
 
     def pruning_path(self, X: Table, y: Labels) -> pd.DataFrame:
-        """Each `ccp_alpha` at which the tree grown on X shrinks, with its leaves and impurity."""
+        """Each `ccp_alpha` at which the tree for X and y shrinks, with its leaves and impurity."""
         return pruning.pruning_path(clone(self).set_params(ccp_alpha=0.0).fit(X, y).tree_)
 
     def to_text(self, max_depth: int | None = None) -> str:
-        """The tree as indented rules."""
-        self._require_fitted()
-        return tree_words.as_rules(self, max_depth)
+        """The tree as indented rules, down to `max_depth`."""
+        return tree_nodes.as_rules(self.nodes(), max_depth)
 
     def explain(self, row: Table) -> str:
-        """One row's path through the tree, in words."""
-        return tree_words.explain(self, row.to_frame().T if isinstance(row, pd.Series) else row)
+        """The path of one `row` through the tree, in words."""
+        if isinstance(row, pd.Series):
+            row = row.to_frame().T
+        frame = as_frame(self._match_columns(row))
+        if len(frame) != 1:
+            raise ValueError(f"explain takes one row, not {len(frame)}. Select it with .iloc[[0]].")
+        numbers, sides = tree_nodes.path_to(self.tree_, self.apply(frame)[0])
+        values = {column.name: frame.iloc[0, i] for i, column in enumerate(self._columns())}
+        return tree_nodes.as_story([self.node(number) for number in numbers], sides, values)
 
     def shared_parameters(self) -> set[str]:
         return {"max_depth", "ccp_alpha"}
 
     def predict_each(self, X: Table, y: Labels, X_new: Table, settings: Sequence[Setting]) -> Array:
-        """Grow one tree as deep as any setting needs, and cut it back for each."""
-        depths = [self.set_params(**setting)._rules(len(X)).max_depth for setting in settings]
-        alphas = [setting.get("ccp_alpha", self.ccp_alpha) for setting in settings]
-        self.set_params(max_depth=max(depths), ccp_alpha=0.0).fit(X, y)
-        matrix = self._as_codes(self._match_columns(X_new), self.code_books_)
-        trees = (pruning.cut(self.tree_, *limits) for limits in zip(depths, alphas, strict=True))
-        return np.array(
-            [
-                self._winners(counts)[cart.descend(matrix, nodes, sets)]
-                for nodes, counts, sets in trees
-            ]
-        )
+        """Grow one tree on X and y as deep as any of the `settings`, and cut it back for X_new."""
+        variants = [clone(self).set_params(**setting) for setting in settings]
+        depths = [variant._rules(len(X)).max_depth for variant in variants]
+        deepest = clone(self).set_params(max_depth=max(depths), ccp_alpha=0.0).fit(X, y)
+        matrix = self._as_codes(deepest._match_columns(X_new), deepest.code_books_)
+        predictions = []
+        for variant, depth in zip(variants, depths, strict=True):
+            tree = pruning.cut(deepest.tree_, depth, variant.ccp_alpha)
+            leaves = cart.descend(matrix, tree.nodes, tree.subsets)
+            predictions.append(deepest._answers(tree)[leaves])
+        return np.array(predictions)
+
+    def _answers(self, tree: cart.Tree) -> Array:
+        """Each node's class."""
+        return self.classes_[winners(tree.counts, self.class_counts_)]
+
+    def _columns(self) -> list[Column]:
+        names = self.columns_ or [f"column {i}" for i in range(self.n_features_in_)]
+        columns = []
+        for i, name in enumerate(names):
+            categories = self.code_books_[i].names if i in self.code_books_ else None
+            columns.append(Column(name, categories, self.time_types_.get(i), self.has_gaps_[i]))
+        return columns
 
     def _rules(self, n_rows: int) -> cart.Rules:
         def size(name: str, value: Any, least: int) -> int:

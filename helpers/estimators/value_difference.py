@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.base import Transformer
-from helpers.core.checks import Array, Labels, require_choice, require_number
+from helpers.core.checks import Array, Labels, require_choice, require_number, require_room
 from helpers.core.labels import encode_labels
 from helpers.core.tables import as_matrix, is_text
 from helpers.estimators.encoding import CodeBook, require_numeric
@@ -14,6 +14,7 @@ from helpers.estimators.encoding import CodeBook, require_numeric
 MOST_VALUES = 255
 ROWS_PER_VALUE = 20  # With fewer on average, a value's own rates would be mostly noise.
 MOST_BINS = 16
+FEW_CLASSES, MOST_CELLS = 10, 15_000_000  # With more classes, the result may have this many cells.
 
 
 def class_rates(levels: Array, labels: Array, n_levels: int, smoothing: float) -> Array:
@@ -56,6 +57,9 @@ class ValueDifferenceEncoder(Transformer):
 
     With two classes a column stays one column (the second class's); with more it becomes one for
     each class. A gap is a value of its own, and an unseen category gets the overall rates.
+
+    smoothing: how many imaginary rows at the overall rates each value gets.
+    output: "log-odds" or "rates".
     """
 
     def __init__(self, smoothing: float = 1.0, output: str = "log-odds") -> None:
@@ -69,7 +73,8 @@ class ValueDifferenceEncoder(Transformer):
             raise ValueError("ValueDifferenceEncoder learns from the labels. Call fit(X, y).")
         self.classes_, labels = encode_labels(frame, y)
         if len(self.classes_) < 2:
-            raise ValueError("y has a single class, so values cannot differ. Add other classes.")
+            raise ValueError("y has one class, so values cannot differ. Add other classes.")
+        self._require_room(frame)
         self.levels_: dict[Any, CodeBook | Bins] = {}
         self.tables_: dict[Any, Array] = {}
         for name, column in frame.items():
@@ -78,11 +83,28 @@ class ValueDifferenceEncoder(Transformer):
             self.tables_[name] = rates if self.output == "rates" else np.log(rates / (1 - rates))
 
     def _apply(self, frame: pd.DataFrame) -> pd.DataFrame:
-        encoded = {}
+        self._require_room(frame)
+        encoded: dict[Any, Array] = {}
         for name, column in frame.items():
             rates = self.tables_[name][self.levels_[name].codes(column)]  # UNSEEN is the last row.
-            if len(self.classes_) == 2:
-                encoded[name] = rates[:, 1]
-            else:
-                encoded |= {f"{name}: {c}": rates[:, i] for i, c in enumerate(self.classes_)}
+            kept = rates[:, 1:] if len(self.classes_) == 2 else rates
+            encoded.update(zip(self._names_out(name, name), kept.T, strict=True))
         return pd.DataFrame(encoded, frame.index)
+
+    def _names_out(self, column: Any, name: Any) -> list[Any]:
+        if len(self.classes_) == 2:
+            return [name]
+        return [f"{name}: {label}" for label in self.classes_]
+
+    @staticmethod
+    def has_room(X: pd.DataFrame, n_classes: int) -> bool:
+        """Whether the table X is within the limit on memory, given that it has `n_classes`."""
+        return n_classes <= FEW_CLASSES or X.size * n_classes <= MOST_CELLS
+
+    def _require_room(self, frame: pd.DataFrame) -> None:
+        if not self.has_room(frame, len(self.classes_)):
+            what = f"A column for each of {len(self.classes_):,} classes"
+            advice = (
+                "Pass fewer rows or columns, merge rare classes, or use ZScore and OneHotEncoder."
+            )
+            require_room(frame.size * len(self.classes_), MOST_CELLS, what, advice)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.core.checks import Labels, Table, require_same_length
+from helpers.core.checks import Labels, Table, require_same_rows
 from helpers.core.chunks import in_parallel, slices
 from helpers.core.labels import as_labels
 from helpers.core.tables import as_matrix, require_measurable
@@ -15,12 +15,15 @@ from helpers.engine.neighbours import sum_distances
 
 def overlap(y: Labels, clusters: Labels) -> pd.DataFrame:
     """How many rows of each class (columns) are in each cluster (rows)."""
-    require_same_length(y=y, clusters=clusters)
-    return pd.crosstab(as_labels(clusters, "clusters").to_numpy(), as_labels(y).to_numpy())
+    require_same_rows(y=y, clusters=clusters)
+    return pd.crosstab(np.asarray(as_labels(clusters, "clusters")), np.asarray(as_labels(y)))
 
 
 def match_clusters(y: Labels, clusters: Labels) -> dict[Any, Any]:
-    """{cluster: class}, one to one, so that the most rows get their own class."""
+    """{cluster: class}, one to one, so that the most rows get their own class.
+
+    y, clusters: each row's class, and its cluster.
+    """
     from scipy.optimize import linear_sum_assignment
 
     counts = overlap(y, clusters)
@@ -33,13 +36,19 @@ def match_clusters(y: Labels, clusters: Labels) -> dict[Any, Any]:
     return dict(zip(counts.index[rows].tolist(), counts.columns[columns].tolist(), strict=True))
 
 
+def pairs_within(sizes: Any) -> float:
+    """How many pairs of rows share a group, in groups of these sizes."""
+    return np.sum(sizes * (sizes - 1) / 2)
+
+
 def adjusted_rand(y: Labels, clusters: Labels) -> float:
-    """Agreement on which pairs of rows belong together: 1 if complete, about 0 by chance."""
+    """Agreement on which pairs of rows belong together: 1 if complete, about 0 by chance.
+
+    y, clusters: each row's class, and its cluster.
+    """
     counts = overlap(y, clusters).to_numpy(float)
-    both, in_clusters, in_classes, all_pairs = (
-        np.sum(sizes * (sizes - 1) / 2)
-        for sizes in (counts, counts.sum(axis=1), counts.sum(axis=0), counts.sum())
-    )
+    both, all_pairs = pairs_within(counts), pairs_within(counts.sum())
+    in_clusters, in_classes = pairs_within(counts.sum(axis=1)), pairs_within(counts.sum(axis=0))
     if both == in_clusters == in_classes:
         return 1.0
     chance = in_clusters * in_classes / all_pairs
@@ -50,10 +59,13 @@ def silhouette(X: Table, clusters: Labels) -> float:
     """The mean of (b - a) / max(a, b) over the rows; a row alone in its cluster counts as 0.
 
     a is a row's mean Euclidean distance to the rest of its cluster, b to the nearest other one.
+
+    X: the rows, as numbers.
+    clusters: each row's cluster.
     """
     matrix = as_matrix(X)
     require_measurable(matrix, 2)
-    require_same_length(X=matrix, clusters=clusters)
+    require_same_rows(X=X, clusters=clusters)
     codes, _ = pd.factorize(as_labels(clusters, "clusters"))
     sizes, order = np.bincount(codes), np.argsort(codes, kind="stable")
     if not 1 < len(sizes) < len(matrix):

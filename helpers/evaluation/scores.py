@@ -5,88 +5,148 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.core.checks import Labels, require_choice, require_same_length
-from helpers.core.labels import as_labels, paired
+from helpers.core.checks import Labels, listed, require_choice, require_same_rows
+from helpers.core.labels import as_labels, is_right, paired
 
 
 def accuracy(y_true: Labels, y_pred: Labels, labels: Labels = None) -> float:
-    """The share of rows predicted right."""
-    _, true, predicted = paired(y_true, y_pred, labels)
-    return float((true == predicted).mean())
+    """The share of rows predicted right.
+
+    y_true, y_pred: the true and the predicted label of each row.
+    labels: all the classes, which is needed only if the two have none in common.
+    """
+    return float(is_right(y_true, y_pred, labels).mean())
 
 
 def confusion_matrix(y_true: Labels, y_pred: Labels, labels: Labels = None) -> pd.DataFrame:
-    """Counts with a row for each true class and a column for each predicted one."""
+    """Counts with a row for each true class and a column for each predicted one.
+
+    y_true, y_pred: the true and the predicted label of each row.
+    labels: the classes, in the order wanted. Any others follow, sorted, so no row is lost.
+    """
     classes, true, predicted = paired(y_true, y_pred, labels)
     n, names = len(classes), pd.Index(classes.tolist())
     counts = np.bincount(true * n + predicted, minlength=n * n).reshape(n, n)
-    return pd.DataFrame(counts, names.rename("true"), names.rename("predicted"))
-
-
-def _ratio(
-    y_true: Labels, y_pred: Labels, true_weight: float, average: str | None, positive: Any
-) -> Any:
-    """Hits over a mix of true and predicted counts: recall, precision, or F1 when half of each."""
-    require_choice("average", average, ("auto", "macro", "micro", None))
-    matrix = confusion_matrix(y_true, y_pred)
-    hits = np.diag(matrix)
-    totals = true_weight * matrix.sum(axis=1) + (1 - true_weight) * matrix.sum(axis=0)
-    by_class = (hits / totals).fillna(0.0).rename_axis("class")
-    if positive is not None:
-        require_choice("positive", positive, by_class.index)
-        return float(by_class.loc[positive])
-    if average is None:
-        return by_class
-    if average == "micro":
-        return float(hits.sum() / totals.sum())
-    return float(by_class.iloc[1] if average == "auto" and len(hits) == 2 else by_class.mean())
+    matrix = pd.DataFrame(counts, names.rename("true"), names.rename("predicted"))
+    if labels is None:
+        return matrix
+    place = {name: i for i, name in enumerate(names)}
+    order = [place[name] for name in dict.fromkeys([*labels, *names])]
+    return matrix.iloc[order, order]
 
 
 def precision(
-    y_true: Labels, y_pred: Labels, average: str | None = "auto", positive: Any = None
+    y_true: Labels,
+    y_pred: Labels,
+    average: str | None = "auto",
+    positive: Any = None,
+    labels: Labels = None,
 ) -> Any:
     """Of the rows predicted as a class, the share that belong to it; 0 if there are none.
 
+    y_true, y_pred: the true and the predicted label of each row.
     average: None for a Series by class, "macro" for its mean, "micro" to pool all rows, or "auto":
-    the second of two classes in sorted order, and otherwise "macro". `positive` picks one class.
+        the second of two classes in sorted order, and "macro" for more.
+    positive: the one class to score.
+    labels: all the classes, if these rows may lack some.
     """
-    return _ratio(y_true, y_pred, 0, average, positive)
+    counts = class_counts(y_true, y_pred, labels)
+    return ratio(counts["hits"], counts["predicted"], average, positive)
 
 
 def recall(
-    y_true: Labels, y_pred: Labels, average: str | None = "auto", positive: Any = None
+    y_true: Labels,
+    y_pred: Labels,
+    average: str | None = "auto",
+    positive: Any = None,
+    labels: Labels = None,
 ) -> Any:
-    """Of the rows that belong to a class, the share predicted as it. Options as in `precision`."""
-    return _ratio(y_true, y_pred, 1, average, positive)
+    """Of the rows that belong to a class, the share predicted as it; 0 if there are none.
+
+    y_true, y_pred, average, positive, labels: as in `precision`.
+    """
+    counts = class_counts(y_true, y_pred, labels)
+    return ratio(counts["hits"], counts["true"], average, positive)
 
 
-def f1(y_true: Labels, y_pred: Labels, average: str | None = "auto", positive: Any = None) -> Any:
-    """The harmonic mean of precision and recall. Macro F1 is the mean of the classes' F1."""
-    return _ratio(y_true, y_pred, 0.5, average, positive)
+def f1(
+    y_true: Labels,
+    y_pred: Labels,
+    average: str | None = "auto",
+    positive: Any = None,
+    labels: Labels = None,
+) -> Any:
+    """The harmonic mean of precision and recall. Macro F1 is the mean of the classes' F1.
+
+    y_true, y_pred, average, positive, labels: as in `precision`.
+    """
+    counts = class_counts(y_true, y_pred, labels)
+    return ratio(2 * counts["hits"], counts["true"] + counts["predicted"], average, positive)
 
 
-def class_report(y_true: Labels, y_pred: Labels) -> pd.DataFrame:
-    """Precision, recall and F1 for each class, then their macro and micro averages."""
-    scores = {"precision": precision, "recall": recall, "F1": f1}
-    table = pd.DataFrame({name: score(y_true, y_pred, None) for name, score in scores.items()})
-    averages = {
-        f"{average} average": [score(y_true, y_pred, average) for score in scores.values()]
-        for average in ("macro", "micro")
-    }
-    return pd.concat([table, pd.DataFrame(averages, table.columns).T])
+def class_counts(y_true: Labels, y_pred: Labels, labels: Labels) -> pd.DataFrame:
+    """For each class: its true rows, the rows predicted as it, and the hits, which are both."""
+    classes, true, predicted = paired(y_true, y_pred, labels)
+    rows = {"true": true, "predicted": predicted, "hits": true[true == predicted]}
+    counts = {name: np.bincount(codes, minlength=len(classes)) for name, codes in rows.items()}
+    return pd.DataFrame(counts, pd.Index(classes.tolist(), name="class"))
+
+
+def ratio(hits: pd.Series, totals: pd.Series, average: str | None, positive: Any) -> Any:
+    require_choice("average", average, ("auto", "macro", "micro", None))
+    by_class = (hits / totals).fillna(0.0).rename(None)
+    classes = by_class.index.tolist()
+    if positive is None and average == "auto" and len(classes) <= 2:
+        positive = usual_positive(classes)
+    if positive is not None:
+        if len(classes) == 1 and positive not in classes:  # These rows have no positives.
+            return 0.0
+        require_choice("positive", positive, classes)
+        return float(by_class.iloc[classes.index(positive)])
+    if average is None:
+        return by_class
+    return float(hits.sum() / totals.sum() if average == "micro" else by_class.mean())
+
+
+def usual_positive(classes: list[Any]) -> Any:
+    if len(classes) == 2:
+        return classes[1]
+    if classes[0] in (-1, 0, 1):  # False and True are 0 and 1.
+        return 1
+    raise ValueError(
+        f"These rows have only the class {listed(classes)}, which may be the positive or the "
+        "negative one. Name the positive class with positive=, or both with labels=[...]."
+    )
+
+
+def class_report(y_true: Labels, y_pred: Labels, labels: Labels = None) -> pd.DataFrame:
+    """Precision, recall and F1 for each class, then their macro and micro averages.
+
+    y_true, y_pred, labels: as in `confusion_matrix`.
+    """
+    columns = {}
+    for name, score in {"precision": precision, "recall": recall, "F1": f1}.items():
+        by_class = score(y_true, y_pred, None, labels=labels).to_dict()
+        order = dict.fromkeys([*([] if labels is None else labels), *by_class])
+        columns[name] = {label: by_class[label] for label in order}
+        for average in ("macro", "micro"):
+            columns[name][f"{average} average"] = score(y_true, y_pred, average, labels=labels)
+    return pd.DataFrame(columns)
 
 
 def roc_curve(is_positive: Labels, confidence: Labels) -> pd.DataFrame:
-    """False and true positive rates as the confidence needed for "positive" falls."""
-    require_same_length(is_positive=is_positive, confidence=confidence)
-    truth = as_labels(is_positive, "is_positive").to_numpy()
+    """False and true positive rates as the confidence needed for "positive" falls.
+
+    is_positive: True or False for each row.
+    confidence: for each row, a number that is higher where the model thinks it positive.
+    """
+    truth, levels = as_labels(is_positive, "is_positive"), as_labels(confidence, "confidence")
+    require_same_rows(is_positive=truth, confidence=levels)
     if set(truth) != {False, True}:
         raise ValueError("is_positive must hold both True and False, as in y == '>50K'.")
-    levels = -as_labels(confidence, "confidence").to_numpy(float).round(12)
-    steps = np.unique(levels, return_inverse=True)[1] + 1
-    return pd.DataFrame(
-        {
-            f"{name} positive rate": np.bincount(steps, rows).cumsum() / rows.sum()
-            for name, rows in (("false", truth == 0), ("true", truth == 1))
-        }
-    )
+    positive = np.asarray(truth, bool)
+    _, ranks = np.unique(-np.asarray(levels, float).round(12), return_inverse=True)
+    rates = {}
+    for name, rows in {"false positive rate": ~positive, "true positive rate": positive}.items():
+        rates[name] = np.bincount(ranks + 1, rows).cumsum() / rows.sum()  # It starts from 0.
+    return pd.DataFrame(rates)

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.base import Setting, clone
-from helpers.core.checks import Array, Labels, Table, require_same_length
+from helpers.core.checks import Array, Labels, Table, require_same_rows
 from helpers.core.chunks import in_parallel
-from helpers.core.labels import as_labels
+from helpers.core.labels import as_labels, encode_labels
 from helpers.core.tables import as_rows
 from helpers.evaluation.splitting import Folds, as_folds, take
 
@@ -27,16 +27,34 @@ COMPLEXITY = {
 }
 
 
-def fold_scores(model: Any, settings: Sequence[Setting], X: Table, y: Labels, cv: Folds) -> Array:
-    """Scores of shape (settings, folds). Settings that one fit can answer share that fit."""
-    X, y = as_rows(X), as_labels(y).to_numpy()
-    require_same_length(X=X, y=y)
-    folds = as_folds(cv, y)
-    shared: set[str] = getattr(model, "shared_parameters", set)()
+def combinations(grid: Mapping[str, Sequence[Any]]) -> list[Setting]:
+    return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+
+
+def sharing_a_fit(grid: Mapping[str, Sequence[Any]], shared: set[str]) -> list[list[int]]:
+    """The positions in `combinations(grid)`, in groups that differ only in shared parameters."""
     groups: dict[tuple[int, ...], list[int]] = {}
-    for i, setting in enumerate(settings):
-        own_fit = tuple(id(value) for name, value in setting.items() if name not in shared)
-        groups.setdefault(own_fit, []).append(i)
+    choices = combinations({name: range(len(values)) for name, values in grid.items()})
+    for position, choice in enumerate(choices):
+        own = tuple(number for name, number in choice.items() if name not in shared)
+        groups.setdefault(own, []).append(position)
+    return list(groups.values())
+
+
+def fold_scores(
+    model: Any, grid: Mapping[str, Sequence[Any]], X: Table, y: Labels, cv: Folds
+) -> Array:
+    """Scores of shape (combinations, folds). Settings that one fit can answer share that fit."""
+    X, y = as_rows(X), as_labels(y)
+    require_same_rows(X=X, y=y)
+    labels = np.asarray(y)
+    folds, settings = as_folds(cv, X, labels), combinations(grid)
+    shared = model.shared_parameters() if hasattr(model, "shared_parameters") else set()
+    groups = sharing_a_fit(grid, shared)
+    if len(groups) < len(settings):
+        _, labels = encode_labels(
+            X, labels
+        )  # Many predictions are compared, and numbers are quick.
     scores = np.empty((len(settings), len(folds)))
 
     def score(job: tuple[list[int], int]) -> None:
@@ -44,24 +62,26 @@ def fold_scores(model: Any, settings: Sequence[Setting], X: Table, y: Labels, cv
         train, held = folds[fold]
         candidate = clone(model).set_params(**settings[members[0]])
         if len(members) == 1:
-            candidate.fit(take(X, train), y[train])
-            scores[members, fold] = candidate.score(take(X, held), y[held])
+            candidate.fit(take(X, train), labels[train])
+            scores[members, fold] = candidate.score(take(X, held), labels[held])
             return
         varied = [{n: v for n, v in settings[i].items() if n in shared} for i in members]
-        predicted = candidate.predict_each(take(X, train), y[train], take(X, held), varied)
-        truth = pd.Index(candidate.classes_).get_indexer(y[held])
-        scores[members, fold] = (predicted == truth).mean(axis=1)
+        predicted = candidate.predict_each(take(X, train), labels[train], take(X, held), varied)
+        scores[members, fold] = (predicted == labels[held]).mean(axis=1)
 
-    in_parallel(score, list(product(groups.values(), range(len(folds)))), "Cross-validation")
+    in_parallel(score, list(product(groups, range(len(folds)))), "Cross-validation")
     return scores
 
 
 def cross_validate(model: Any, X: Table, y: Labels, cv: Folds = 5) -> Array:
     """The model's score on each fold, after fitting a fresh copy on the other rows.
 
-    cv: a number of stratified, shuffled folds, or a list of (training, validation) positions.
+    model: an estimator, which is left as it is.
+    X, y: the rows and their labels.
+    cv: a number of stratified, shuffled folds; a list of (training, validation) positions; or
+        one of scikit-learn's splitters.
     """
-    return fold_scores(model, [{}], X, y, cv)[0]
+    return fold_scores(model, {}, X, y, cv)[0]
 
 
 def complexity(setting: Setting) -> list[float]:
@@ -95,13 +115,18 @@ class Search:
 def grid_search(
     model: Any, grid: Mapping[str, Iterable[Any]], X: Table, y: Labels, cv: Folds = 5
 ) -> Search:
-    """Cross-validate every combination in `grid`. Equal scores go to the simpler model."""
+    """Cross-validate every combination in `grid`. Equal scores go to the simpler model.
+
+    model, X, y, cv: as in `cross_validate`.
+    grid: for each parameter's name, the values to try.
+    """
     if any(isinstance(values, str) or not isinstance(values, Iterable) for values in grid.values()):
         raise ValueError('Give each parameter in the grid a list, as in {"criterion": ["gini"]}.')
-    settings = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+    lists = {name: list(values) for name, values in grid.items()}
+    settings = combinations(lists)
     if not settings:
         raise ValueError("A parameter in the grid has no values. Give each at least one.")
-    results = summarise(settings, fold_scores(model, settings, X, y, cv))
+    results = summarise(settings, fold_scores(model, lists, X, y, cv))
     best = int(results["chosen"].argmax())
     fitted = clone(model).set_params(**settings[best]).fit(X, y)
     return Search(settings[best], float(results["accuracy"][best]), fitted, results)
@@ -112,15 +137,20 @@ def sweep_k(
 ) -> pd.DataFrame:
     """Cross-validated accuracy for each K, from one neighbour search a fold.
 
-    Indexed by K, with the columns of `Search.results_`. With `training`, one more search adds
-    the accuracy of a model that is fitted and scored on all of X.
+    Indexed by K, with the columns of `Search.results_`.
+
+    model: a KNNClassifier, or a Chain that ends in one.
+    X, y, cv: as in `cross_validate`.
+    ks: the values of K.
+    training: whether to add the accuracy of a model that is fitted and scored on all of X.
     """
     names = [name for name in model.get_params() if name in ("n_neighbors", "model__n_neighbors")]
-    settings = [{name: k} for k in ks for name in names]
-    if not settings:
+    ks = list(ks)
+    if not names or not ks:
         raise ValueError("sweep_k needs a KNNClassifier, or a Chain ending in one, and some ks.")
-    table = summarise(settings, fold_scores(model, settings, X, y, cv))
+    grid = {names[0]: ks}
+    table = summarise(combinations(grid), fold_scores(model, grid, X, y, cv))
     if training:
         everything = np.arange(len(X))
-        table["training"] = fold_scores(model, settings, X, y, [(everything, everything)])[:, 0]
+        table["training"] = fold_scores(model, grid, X, y, [(everything, everything)])[:, 0]
     return table.set_index(names[0]).rename_axis("K")

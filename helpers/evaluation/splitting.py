@@ -1,16 +1,15 @@
 """Divide rows into training and test rows, or into folds."""
 
 import math
-from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from helpers.core.checks import Array, Labels, Table, require_count, require_same_length
+from helpers.core.checks import Array, Labels, Table, require_count, require_same_rows
 from helpers.core.labels import as_labels
 
-Folds: TypeAlias = int | Iterable[tuple[Any, Any]]
+Folds: TypeAlias = Any  # A count, pairs of row positions, or a splitter such as KFold(3).
 
 
 def take(values: Any, rows: Array) -> Any:
@@ -33,12 +32,19 @@ def train_test_split(
     random_state: int | None = 0,
     stratify: Labels = None,
 ) -> tuple[Any, Any, Any, Any]:
-    """X_train, X_test, y_train, y_test. `test_size` is a share of the rows, or a count.
+    """X_train, X_test, y_train, y_test. Without `stratify` the rows are scikit-learn's.
 
-    Without `stratify` the rows are scikit-learn's. With it, each class keeps its share on both
-    sides as nearly as it can, and always keeps a training row.
+    X, y: the rows and their labels.
+    test_size: a share of the rows, or a count.
+    random_state: the seed of the shuffle, or None for a new one each time.
+    stratify: labels, usually y. Each of their classes keeps its share on both sides as nearly as
+        it can, and always keeps a training row.
     """
-    require_same_length(X=X, y=y, **({} if stratify is None else {"stratify": stratify}))
+    if isinstance(stratify, bool | str):
+        raise ValueError("stratify takes the labels themselves. Pass stratify=y, or leave it out.")
+    require_same_rows(X=X, y=y)
+    if stratify is not None:
+        require_same_rows(X=X, stratify=stratify)
     n_test = math.ceil(test_size * len(X)) if isinstance(test_size, float) else test_size
     if not 0 < n_test < len(X):
         raise ValueError(
@@ -55,7 +61,8 @@ def train_test_split(
                 f"{len(sizes)} classes cannot all keep a training row. Lower test_size."
             )
         # The i-th of a class's n rows queues at (i + 1/2) / n, and its last row behind all others.
-        place = np.concatenate([[*(np.arange(n - 1) + 0.5) / n, 2] for n in sizes])
+        place = np.concatenate([(np.arange(n) + 0.5) / n for n in sizes])
+        place[np.cumsum(sizes) - 1] = 2
         order = order[np.argsort(place, kind="stable")]
         order = np.concatenate([random.permutation(side) for side in np.split(order, [n_test])])
     test, train = order[:n_test], order[n_test:]
@@ -65,7 +72,13 @@ def train_test_split(
 def stratified_folds(
     y: Labels, n_folds: int = 5, repeats: int = 1, random_state: int | None = 0
 ) -> list[tuple[Array, Array]]:
-    """(training rows, validation rows) for each fold. Each class is dealt out like cards."""
+    """(training rows, validation rows) for each fold. Each class is dealt out like cards.
+
+    y: the labels.
+    n_folds: how many folds the rows are dealt into.
+    repeats: how often they are shuffled and dealt.
+    random_state: the seed of the shuffles, or None for a new one each time.
+    """
     require_count("cv", n_folds, 2)
     require_count("repeats", repeats, 1)
     if n_folds > len(y):
@@ -79,8 +92,10 @@ def stratified_folds(
     return folds
 
 
-def as_folds(cv: Folds, y: Labels) -> list[tuple[Array, Array]]:
-    if not isinstance(cv, Iterable):
+def as_folds(cv: Folds, X: Table, y: Labels) -> list[tuple[Array, Array]]:
+    if hasattr(cv, "get_n_splits"):
+        cv = cv.split(X, y)
+    if not np.iterable(cv):
         return stratified_folds(y, cv)
     folds = [(np.asarray(train), np.asarray(held)) for train, held in cv]
     sides = [side for fold in folds for side in fold]

@@ -12,6 +12,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 
 from helpers.core.checks import Array
 from helpers.core.tables import is_text
+from helpers.core.times import in_seconds, is_time
 from helpers.figures.style import GREY, PALETTE, WIDTH, colours
 
 MARKERS = "osD^vP*X"
@@ -113,6 +114,14 @@ def distributions(X: pd.DataFrame, y: pd.Series, counted: str = "rows") -> Figur
             ax.set_yticks(places, [short(value, 17) for value in counts.index])
             ax.set_xlabel(counted)
             ax.set_title(short(name, 24), loc="right")
+        elif is_time(column):
+            values = pd.Series(in_seconds(column), column.index)
+            width = (values.max() - values.min()) / 20 or 1.0
+            counts = pd.crosstab((values - values.min()) // width, y)
+            draw, places = ax.bar, values.min() + (counts.index + 0.5) * width
+            ends = [values.min(), values.max()]
+            ax.set_xticks(ends, [str(end)[:10] for end in (column.min(), column.max())])
+            ax.set(xlabel=short(name, 26), ylabel=counted)
         else:
             values = column.astype(float)
             low, span = values.min(), values.max() - values.min()

@@ -10,8 +10,6 @@ import graphviz
 import pygraphviz
 from matplotlib.colors import to_hex, to_rgb
 
-from helpers.estimators.tree import DecisionTreeClassifier
-from helpers.estimators.tree_words import conditions, verdict
 from helpers.figures.style import colours
 
 LINE_LENGTH, MOST_LINES = 26, 9
@@ -28,8 +26,13 @@ def literal(*paragraphs: str) -> str:
     )
 
 
+def paler(colour: str, strength: float) -> str:
+    red, green, blue = (1 - strength * (1 - part) for part in to_rgb(colour))
+    return to_hex((red, green, blue))
+
+
 def tree_graph(
-    model: DecisionTreeClassifier, title: str = "", max_depth: int | None = None, unit: str = ""
+    model: Any, title: str = "", max_depth: int | None = None, unit: str = ""
 ) -> graphviz.Digraph:
     """Each box has its class's colour, stronger when purer. Boxes that were cut off are dashed."""
     font = {"fontname": "DejaVu Sans", "fontsize": "9"}
@@ -39,23 +42,24 @@ def tree_graph(
     heading = f"<<b>{html.escape(title)}</b>>" if title else ""
     graph.attr(label=heading, labelloc="t", fontname=font["fontname"], fontsize="10")
     graph.attr(nodesep="0.1", ranksep="0.15", ordering="out")
-    palette = {str(label): colour for label, colour in colours(model.classes_).items()}
-    for at, node in enumerate(model.tree_.nodes):
-        if max_depth is not None and node["depth"] > max_depth:
+    palette = colours(model.classes_)
+    for number, node in enumerate(model.nodes()):
+        if max_depth is not None and node.depth > max_depth:
             break
-        label, right, size = verdict(model, at)
-        lines = [f"class {label}" if is_bare_number(label) else label, f"{right:,} of {size:,}"]
-        splits = node["left"] and node["depth"] != max_depth
-        if splits:
-            lines = [f"{conditions(model, at)[0]} {unit}".strip() + "?", ": ".join(lines)]
-            graph.edge(str(at), str(node["left"]), " yes")
-            graph.edge(str(at), str(node["left"] + 1), " no")
-        strength = 0.5 * (right / size) ** 2
-        fill: Any = tuple(1 - strength * (1 - part) for part in to_rgb(palette[label]))
-        style = "filled" if splits else "filled,rounded" + ",dashed" * bool(node["left"])
-        text = literal(*lines)
+        answer = f"class {node.label}" if is_bare_number(str(node.label)) else str(node.label)
+        tally = f"{node.right:,} of {node.rows:,}"
+        if not node.children:
+            text, style = literal(answer, tally), "filled,rounded"
+        elif node.depth == max_depth:
+            text, style = literal(answer, tally), "filled,rounded,dashed"
+        else:
+            question = f"{node.conditions[0]} {unit}".strip() + "?"
+            text, style = literal(question, f"{answer}: {tally}"), "filled"
+            for child, reply in zip(node.children, (" yes", " no"), strict=True):
+                graph.edge(str(number), str(child), reply)
+        fill = paler(palette[node.label], strength=0.5 * (node.right / node.rows) ** 2)
         graph.node(
-            str(at), text, style=style, fillcolor=to_hex(fill), height="0.25", margin="0.06,0.04"
+            str(number), text, style=style, fillcolor=fill, height="0.25", margin="0.06,0.04"
         )
     return graph
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from helpers.core.checks import listed
 from helpers.core.tables import is_text
+from helpers.core.times import is_time
 from helpers.files.spelling import did_you_mean, loosely, respell
 
 FEWEST_ROWS, FEWEST_VALUES = 20, 5
@@ -73,7 +74,9 @@ def require_classes(y: pd.Series) -> None:
             "If its labels differ only by case, name it in KEEP."
         )
     measured = False
-    if not is_text(y):
+    if is_time(y):
+        measured = len(counts) > 20
+    elif not is_text(y):
         numbered = y.min() in (0, 1) and y.max() - y.min() + 1 == len(counts)
         measured = len(counts) > 10 if y.dtype.kind == "f" else len(counts) > 20 and not numbered
     if measured or len(counts) > len(y) / 2:
@@ -91,7 +94,7 @@ def reason_to_set_aside(column: pd.Series, y: pd.Series) -> str | None:
         return "constant: it is the same in every row" if distinct else "empty"
     if len(known) < FEWEST_VALUES:
         return f"almost empty: it has {len(known)} values"
-    whole = not is_text(known) and (known % 1 == 0).all()
+    whole = not is_text(known) and not is_time(known) and (known % 1 == 0).all()
     if (whole or is_text(known)) and distinct > len(known) / 2 and ID_NAME.search(str(column.name)):
         return "id-like: its name says so, and most of its values differ"
     if whole and distinct > 0.9 * len(known) > FEWEST_VALUES:
@@ -101,7 +104,7 @@ def reason_to_set_aside(column: pd.Series, y: pd.Series) -> str | None:
         if re.fullmatch(r"column \d+", str(column.name)) and known.median() >= 100_000:
             return "id-like: long whole numbers that nearly all differ"
     if is_text(known) and distinct > max(len(known) / 2, 15):
-        kind = "free text" if known.str.contains(" ").mean() > 0.5 else "id-like, or a date"
+        kind = "free text" if known.str.contains(" ").mean() > 0.5 else "id-like"
         return f"{kind}: {distinct:,} different values in {len(known):,} rows"
     pairs = len(pd.DataFrame({"value": column, "label": y}).drop_duplicates())
     if distinct == y.nunique() == pairs and loosely(y.name) in loosely(column.name):

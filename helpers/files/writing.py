@@ -43,7 +43,7 @@ def write_predictions(labels: Labels, path: str | Path, column: str = "Income") 
 
 def as_csv(labels: Labels, column: str) -> bytes:
     """With a byte-order mark only for non-ASCII text, which Excel would garble without one."""
-    values = as_labels(labels, "labels")
+    values = pd.Series(as_labels(labels, "labels"))
     values = values.astype(int) if values.dtype.kind == "b" else values
     cells = values.map({value: as_inert(value) for value in values.unique()})
     # Excel splits at semicolons in many countries, which could leave a formula in the next cell.

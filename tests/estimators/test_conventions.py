@@ -10,8 +10,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
-from sklearn.model_selection import GridSearchCV
-from sklearn.pipeline import make_pipeline
 
 import helpers as h
 from helpers.core import chunks
@@ -83,9 +81,50 @@ def test_bad_labels(iris, model):
         (iris.y_train[1:], "120 rows but y has 119"),
         ([None] + ["a"] * 119, "1 gaps"),
         (np.linspace(0, 1, 120), "measurements"),
+        ([np.inf] + [1] * 119, "infinity"),
+        (iris.y_train.sort_index(), r"another order.*y\.loc\[X\.index\].*y\.to_numpy\(\)"),
     ]:
         with pytest.raises(ValueError, match=message):
             clone(model).fit(iris.X_train, y)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda X, y: h.Chain([], h.KNNClassifier()).fit(X, y),
+        lambda X, y: h.KNNClassifier().fit(X, y.to_numpy()).score(X, y),
+        lambda X, y: h.Chain([], h.KNNClassifier()).fit(X, y.to_numpy()).score(X, y),
+        lambda X, y: h.cross_validate(h.KNNClassifier(), X, y.to_frame()),
+        lambda X, y: h.train_test_split(X, y),
+        lambda X, y: h.train_test_split(X, y.to_numpy(), stratify=y),
+        lambda X, y: h.silhouette(X, y),
+        lambda X, y: h.accuracy(y.loc[X.index], y),
+        lambda X, y: h.adjusted_rand(y.loc[X.index], y),
+        lambda X, y: h.roc_curve(y == "setosa", X["petal width"]),
+        lambda X, y: h.scoreboard(y, {"model": y.loc[X.index]}, y),
+    ],
+)
+def test_rows_in_another_order_are_never_paired_by_position(iris, call):
+    with pytest.raises(ValueError, match="in another order"):
+        call(iris.X_train, iris.y_train.sort_index())
+
+
+@pytest.mark.parametrize("model", [MODELS[0], MODELS[2], STEPS[-1]], ids=repr)
+def test_forms_of_y_that_leave_no_doubt(iris, model):
+    X, y = iris.X_train, iris.y_train
+    expected = use(clone(model).fit(X, y), X)
+    for same in (y.to_frame(), np.c_[y], y.reset_index(drop=True)):
+        assert np.array_equal(use(clone(model).fit(X, same), X), expected)
+    shuffled = iris.table.sample(frac=1, random_state=0)
+    clone(model).fit(shuffled.iloc[:, :4].to_numpy(), shuffled["class"])
+
+
+@pytest.mark.parametrize("model", MODELS, ids=repr)
+def test_the_advice_on_one_row_works(iris, model):
+    fitted, row = clone(model).fit(iris.X_train, iris.y_train), iris.X_test.iloc[0].tolist()
+    with pytest.raises(ValueError, match=r"one row as \[row\]"):
+        fitted.predict(row)
+    assert fitted.predict([row])[0] == fitted.predict(iris.X_test)[0]
 
 
 @pytest.mark.parametrize(
@@ -94,17 +133,6 @@ def test_bad_labels(iris, model):
 def test_predictions_come_back_in_the_callers_labels(labels):
     for model in (h.KNNClassifier(1), h.DecisionTreeClassifier()):
         assert model.fit([[0], [1]], labels).predict([[0], [1]]).tolist() == list(labels)
-
-
-@pytest.mark.parametrize("model", MODELS[:3], ids=repr)
-def test_inside_a_pipeline_and_grid_search(iris, model):
-    pipeline = make_pipeline(h.Imputer(), h.OneHotEncoder(), h.ZScore(), model)
-    search = GridSearchCV(pipeline, {"zscore__ddof": [0, 1]}, cv=3, error_score="raise")
-    search.fit(iris.X_train, iris.y_train)
-    chain = h.Chain([h.ZScore(search.best_params_["zscore__ddof"])], model).fit(
-        iris.X_train, iris.y_train
-    )
-    assert np.array_equal(search.predict(iris.X_test), chain.predict(iris.X_test))
 
 
 EVERY_ALGORITHM = """

@@ -103,3 +103,16 @@ def test_too_many_neighbours_are_refused_at_fit_and_later():
 def test_values_whose_squares_do_not_fit_are_refused(size):
     with pytest.raises(ValueError, match="ZScore"):
         KNNClassifier(1, "euclidean").fit([[size], [3 * size]], [0, 1])
+
+
+@pytest.mark.parametrize(("metric", "own"), [("manhattan", 1), ("euclidean", 2)])
+def test_a_p_that_the_metric_would_ignore_is_refused(metric, own):
+    KNNClassifier(1, metric, p=own).fit([[0], [1]], [0, 1])
+    with pytest.raises(ValueError, match=f"would ignore p={3 - own}"):
+        KNNClassifier(1, metric, p=3 - own).fit([[0], [1]], [0, 1])
+
+
+@pytest.mark.parametrize(("p", "distance"), [(None, 5), (1, 7), (3, 91 ** (1 / 3))])
+def test_minkowski_by_hand(p, distance):
+    model = KNNClassifier(1, "minkowski", p=p).fit([[3, 4]], [0])
+    assert model.kneighbors([[0, 0]])[0].item() == pytest.approx(distance)

@@ -116,3 +116,22 @@ def test_neighbour_fill_of_text_uses_only_training_rows():
     new = pd.DataFrame({"age": [10, 10, np.nan], "job": [None, "cook", "pupil"]})
     filled = Imputer("neighbours", n_neighbors=2).fit(train).transform(new)
     assert filled.to_dict("list") == {"age": [10, 10, 8.5], "job": ["pupil", "cook", "pupil"]}
+
+
+@pytest.mark.parametrize("strategy", ["auto", "neighbours"])
+def test_an_ordered_categorical_keeps_its_order(strategy):
+    sizes = pd.Categorical(["tiny", "huge", None, "tiny"], ["tiny", "medium", "huge"], ordered=True)
+    X = pd.DataFrame({"size": sizes, "n": [1, 9, 1, 1]})
+    encoder = OrdinalEncoder()
+    assert encoder.fit_transform(Imputer(strategy).fit_transform(X))["size"].tolist() == [
+        0,
+        2,
+        0,
+        0,
+    ]
+    assert encoder.transform(X.assign(size="medium"))["size"][0] == 1
+
+
+def test_n_neighbors_is_never_ignored():
+    with pytest.raises(ValueError, match="would ignore n_neighbors"):
+        Imputer(n_neighbors=3).fit([[1], [2]])

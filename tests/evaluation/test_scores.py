@@ -73,3 +73,30 @@ def test_paired_comparison():
 def test_repeated_interval():
     # By hand: sd 0.0527, sqrt(1/10 + 1/4) = 0.5916, t = 2.262.
     assert h.repeated_interval([0.8, 0.9] * 5, 5) == pytest.approx((0.7795, 0.9205), abs=1e-4)
+
+
+def test_labels_give_the_order():
+    true, predicted, order = list("aabbc"), list("abbcc"), list("czab")
+    matrix = h.confusion_matrix(true, predicted, labels=order)
+    assert list(matrix.index) == list(matrix.columns) == order
+    assert np.array_equal(matrix, metrics.confusion_matrix(true, predicted, labels=order))
+    assert list(h.confusion_matrix(true, predicted, labels=["c"])) == list("cab")
+    assert list(h.class_report(true, predicted, labels=order).index[:4]) == order
+
+
+@pytest.mark.parametrize("score", [h.precision, h.recall, h.f1])
+def test_rows_without_positives_do_not_look_perfect(score):
+    for negative in (0, False, -1):
+        assert score([negative] * 2, [negative] * 2) == 0
+    assert score([1, 1], [1, 1]) == 1
+    no = ["no", "no"]
+    with pytest.raises(ValueError, match=r"positive=.*labels="):
+        score(no, no)
+    assert score(no, no, positive="yes") == score(no, no, labels=["no", "yes"]) == 0
+
+
+@pytest.mark.parametrize("score", [h.accuracy, h.precision, h.recall, h.f1])
+def test_the_advice_on_labels_works(score):
+    with pytest.raises(ValueError, match="labels="):
+        score(["a"], ["b"])
+    assert score(["a"], ["b"], labels=["a", "b"]) == 0

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -95,3 +97,24 @@ def test_no_label_leaks_into_a_validation_fold():
 def test_bad_folds_are_refused(cv):
     with pytest.raises(ValueError, match=r"cv must|folds"):
         h.cross_validate(h.KNNClassifier(1), [[0], [1], [2], [3]], [0, 1, 0, 1], cv)
+
+
+def test_stratify_takes_labels():
+    with pytest.raises(ValueError, match="Pass stratify=y"):
+        h.train_test_split([[0]] * 8, [0, 1] * 4, stratify=True)
+
+
+@pytest.mark.parametrize(
+    ("model", "setting"),
+    [
+        (h.KNNClassifier(), {"n_neighbors": 3}),
+        (h.DecisionTreeClassifier(), {"max_depth": 2}),
+        (h.Chain([h.ZScore()], h.KNNClassifier()), {"model__n_neighbors": 3}),
+    ],
+)
+def test_predict_each_leaves_its_estimator_alone(iris, model, setting):
+    before = pickle.dumps(model)
+    (predicted,) = model.predict_each(iris.X_train, iris.y_train, iris.X_test, [setting])
+    assert pickle.dumps(model) == before
+    alone = h.clone(model).set_params(**setting).fit(iris.X_train, iris.y_train)
+    assert np.array_equal(predicted, alone.predict(iris.X_test))
