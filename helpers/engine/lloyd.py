@@ -111,11 +111,12 @@ def random_start(X: Array, k: int, random: np.random.RandomState) -> Array:
 
 def plus_plus_start(X: Array, k: int, random: np.random.RandomState) -> Array:
     """K rows, each drawn in proportion to its squared distance from the nearest one so far."""
+    # The draws are those of `random.choice`, without its checks on the chances.
     rows, errors = [random.randint(len(X))], np.full(len(X), np.inf)
     while len(rows) < k:
         errors = np.minimum(errors, squared_errors(X, X, np.full(len(X), rows[-1], np.uint32)))
         running = errors.cumsum()
-        rows.append(int(running.searchsorted((1 - random.random()) * running[-1])))
+        rows.append(int(running.searchsorted(random.random() * running[-1], side="right")))
     return X[rows]
 
 

@@ -10,22 +10,12 @@ from helpers.core.checks import Array, Labels, require_choice, require_number, r
 from helpers.core.labels import encode_labels
 from helpers.core.tables import as_matrix, is_text
 from helpers.estimators.encoding import CodeBook, require_numeric
+from helpers.textbook import preparing
 
 MOST_VALUES = 255
 ROWS_PER_VALUE = 20  # With fewer on average, a value's own rates would be mostly noise.
 MOST_BINS = 16
 FEW_CLASSES, MOST_CELLS = 10, 15_000_000  # With more classes, the result may have this many cells.
-
-
-def class_rates(levels: Array, labels: Array, n_levels: int, smoothing: float) -> Array:
-    """Each level's class rates, as if it also had `smoothing` rows of the overall mix.
-
-    Shape (n_levels + 1, classes). The last level has no rows, so it holds the overall rates.
-    """
-    overall = np.bincount(labels) / len(labels)
-    counts = np.zeros((n_levels + 1, len(overall)))
-    np.add.at(counts, (levels, labels), 1)
-    return (counts + smoothing * overall) / (counts.sum(axis=1, keepdims=True) + smoothing)
 
 
 class Bins:
@@ -79,7 +69,8 @@ class ValueDifferenceEncoder(Transformer):
         self.tables_: dict[Any, Array] = {}
         for name, column in frame.items():
             levels = self.levels_[name] = CodeBook(column) if is_text(column) else Bins(column)
-            rates = class_rates(levels.codes(column), labels, len(levels.names), self.smoothing)
+            n_codes = len(levels.names) + 1  # The last has no rows, so it gets the overall rates.
+            rates = preparing.class_rates(levels.codes(column), labels, n_codes, self.smoothing)
             self.tables_[name] = rates if self.output == "rates" else np.log(rates / (1 - rates))
 
     def _apply(self, frame: pd.DataFrame) -> pd.DataFrame:

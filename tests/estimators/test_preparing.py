@@ -135,3 +135,13 @@ def test_an_ordered_categorical_keeps_its_order(strategy):
 def test_n_neighbors_is_never_ignored():
     with pytest.raises(ValueError, match="would ignore n_neighbors"):
         Imputer(n_neighbors=3).fit([[1], [2]])
+
+
+def test_neighbour_fill_measures_numbers_by_how_far_apart_they_are():
+    train = pd.DataFrame({"x": [0, 10, 100], "value": [1.0, 2.0, 9.0]})
+    new = pd.DataFrame({"x": [1, 12, 80], "value": np.nan})
+    assert Imputer("neighbours", n_neighbors=1).fit(train).transform(new)["value"].tolist() == [
+        1,
+        2,
+        9,
+    ]

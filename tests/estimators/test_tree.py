@@ -1,6 +1,5 @@
 import pickle
-from itertools import combinations, pairwise
-from xml.etree import ElementTree
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -12,49 +11,7 @@ from sklearn import tree as sklearn_tree
 
 from helpers import DecisionTreeClassifier
 from helpers.engine import growing
-from helpers.figures.tree_graph import render, tree_graph
-
-
-def weighted_impurity(y, goes_left, criterion="gini"):
-    def impurity(labels):
-        p = np.unique(labels, return_counts=True)[1] / len(labels)
-        return 1 - p @ p if criterion == "gini" else -p @ np.log2(p)
-
-    return sum(side.mean() * impurity(y[side]) for side in (goes_left, ~goes_left))
-
-
-def brute_force_rules(X, y, criterion, leaf):
-    """(column, threshold) of each node in order of birth, or None for a leaf."""
-    rules, waiting = [], [np.arange(len(y))]
-    for rows in waiting:
-        best, rule = np.inf, None
-        for column in range(X.shape[1]) if len(set(y[rows])) > 1 else ():
-            for low, high in pairwise(np.unique(X[rows, column])):
-                left = X[rows, column] <= low
-                score = weighted_impurity(y[rows], left, criterion)
-                if min(left.sum(), (~left).sum()) >= leaf and score < best - 1e-12:
-                    best, rule, halves = (
-                        score,
-                        (column, (low + high) / 2),
-                        [rows[left], rows[~left]],
-                    )
-        rules.append(rule)
-        waiting += halves if rule else []
-    return rules
-
-
-@given(
-    st.integers(0, 10**6),
-    st.integers(1, 60),
-    st.sampled_from(["gini", "entropy"]),
-    st.integers(1, 4),
-)
-def test_agrees_with_brute_force_including_ties(seed, rows, criterion, leaf):
-    random = np.random.default_rng(seed)
-    X, y = random.integers(5, size=(rows, 3)), random.integers(3, size=rows)
-    nodes = DecisionTreeClassifier(criterion, min_samples_leaf=leaf).fit(X, y).tree_.nodes
-    found = [(node["column"], node["threshold"]) if node["left"] else None for node in nodes]
-    assert found == brute_force_rules(X, y, criterion, leaf)
+from helpers.textbook import tree
 
 
 @given(st.integers(0, 10**6), st.integers(10, 80), st.integers(2, 4), st.integers(1, 30))
@@ -69,8 +26,8 @@ def test_text_split_is_the_best_of_all_subsets(seed, rows, classes, leaf):
     valid = [side for side in sides if leaf <= side.sum() <= len(y) - leaf]
     assert leaves.any() == bool(valid)
     if valid:
-        best = min(weighted_impurity(y, side) for side in valid)
-        assert weighted_impurity(y, leaves == 1) == pytest.approx(best)
+        best = min(tree.weighted_impurity(y, side, tree.gini) for side in valid)
+        assert tree.weighted_impurity(y, leaves == 1, tree.gini) == pytest.approx(best)
         assert leaf <= (leaves == 1).sum() <= (leaves == 2).sum()
 
 
@@ -187,12 +144,13 @@ def test_gaps_go_to_the_better_side_and_the_words_say_so():
     assert model.explain(X.iloc[1]).startswith("Its x is missing, so it takes: x <= 2 or missing.")
 
 
-@pytest.mark.parametrize(
-    "label", ["<=50K", "Trinadad&Tobago", "back\\", '<b>"q"</b>', "&amp; \\n {x}"]
-)
-def test_labels_draw_as_written(label):
-    model = DecisionTreeClassifier().fit(pd.DataFrame({label: [0, 1]}), [label, "other"])
-    picture = ElementTree.fromstring(render(tree_graph(model), "svg"))
-    texts = [text.text for text in picture.findall(".//{*}text")]
-    assert label in texts
-    assert f"{label} <= 0.5?" in texts
+@pytest.mark.parametrize("lone", [0, 1, 2])
+def test_many_categories_are_ordered_by_each_class(lone):
+    # Every third category is purely of one class, and the rest mix the other two.
+    codes = np.repeat(np.arange(18), 4)
+    y = np.where(codes % 3 == 1, lone, (lone + 1 + np.arange(72) % 2) % 3)
+    y[(codes % 6 == 0) & (y != lone)] = (lone + 1) % 3
+    y[(codes % 6 == 2) & (y != lone)] = np.tile([1, 2, 2, 2], 3) + lone
+    X = pd.DataFrame({"w": [f"c{code:02}" for code in codes]})
+    leaves = DecisionTreeClassifier(max_depth=1).fit(X, y % 3).apply(X)
+    assert np.array_equal(leaves == 1, codes % 3 == 1)

@@ -100,3 +100,17 @@ def test_the_advice_on_labels_works(score):
     with pytest.raises(ValueError, match="labels="):
         score(["a"], ["b"])
     assert score(["a"], ["b"], labels=["a", "b"]) == 0
+
+
+def test_class_report_by_hand():
+    report = h.class_report(list("aaab"), list("abbb"))
+    assert report.loc["a"].to_dict() == {"precision": 1, "recall": 1 / 3, "F1": 0.5}
+    assert report.loc["b"].to_dict() == {"precision": 1 / 3, "recall": 1, "F1": 0.5}
+    assert report.loc["macro average"].tolist() == pytest.approx([2 / 3, 2 / 3, 0.5])
+    assert report.loc["micro average"].tolist() == [0.5] * 3
+
+
+def test_scoreboard_by_hand():
+    row = h.scoreboard([1] * 9 + [0], {"model": [1] * 10}, [0, 1]).loc["model"]
+    expected = {"right": 9, "accuracy": 0.9, "low": 0.5958, "high": 0.9821}
+    assert row.to_dict() == pytest.approx(expected, abs=1e-4)

@@ -118,3 +118,17 @@ def test_predict_each_leaves_its_estimator_alone(iris, model, setting):
     assert pickle.dumps(model) == before
     alone = h.clone(model).set_params(**setting).fit(iris.X_train, iris.y_train)
     assert np.array_equal(predicted, alone.predict(iris.X_test))
+
+
+def test_folds_are_shuffled_anew_for_each_repeat_and_seed():
+    y = [0] * 50 + [1] * 50
+    first, second = (held for _, held in h.stratified_folds(y, 2, repeats=2)[::2])
+    other_seed = h.stratified_folds(y, 2, random_state=1)[0][1]
+    assert len({tuple(first), tuple(second), tuple(other_seed), tuple(range(0, 100, 2))}) == 4
+
+
+def test_spread_is_the_standard_deviation_over_folds():
+    X, y = [[0], [9], [1], [8], [2], [3]], [0, 1, 0, 1, 0, 1]
+    folds = [([0, 1], [2, 3]), ([0, 1], [4, 5])]  # Both right, then one of two.
+    row = h.sweep_k(h.KNNClassifier(), X, y, [1], folds).loc[1]
+    assert (row["accuracy"], row["spread"]) == (0.75, 0.25)
