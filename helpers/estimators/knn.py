@@ -11,8 +11,9 @@ from helpers.core.labels import encode_labels
 from helpers.core.tables import as_matrix, as_rows
 from helpers.engine.neighbours import NeighbourIndex
 from helpers.engine.voting import neighbour_means
+from helpers.estimators.own_metric import PlainSearch
 
-POWERS = {"manhattan": 1, "euclidean": 2}
+POWERS = {"manhattan": 1, "euclidean": 2, "minkowski": 2}
 LARGEST_P = 16  # Higher powers of small differences underflow to zero.
 
 
@@ -28,7 +29,8 @@ class KNNClassifier(Classifier):
     """Classify by the vote of the nearest training rows.
 
     n_neighbors: K. Rows at the K-th distance share the remaining votes, so order never matters.
-    metric: "manhattan", "euclidean" or "minkowski", which is (sum |a - b|**p)**(1/p).
+    metric: "manhattan", "euclidean" or "minkowski", which is (sum |a - b|**p)**(1/p). Or a
+        function metric(X, query) that returns one distance for each row of X, which is slower.
     weights: "uniform", or "distance" for votes weighted by 1 / distance.
     p: Minkowski's power, from 1 to 16; 2 if it is not given.
     """
@@ -36,7 +38,7 @@ class KNNClassifier(Classifier):
     def __init__(
         self,
         n_neighbors: int = 5,
-        metric: str = "manhattan",
+        metric: str | Callable[[Array, Array], Array] = "manhattan",
         weights: str = "uniform",
         p: float | None = None,
     ) -> None:
@@ -48,10 +50,10 @@ class KNNClassifier(Classifier):
     def fit(self, X: Table, y: Labels) -> Self:
         """Keep the training rows X and their labels y."""
         require_choice("weights", self.weights, ("uniform", "distance"))
-        power, matrix = self._power(), as_matrix(X)
+        matrix = as_matrix(X)
         classes, labels = encode_labels(as_rows(X), y)
         require_neighbours(self.n_neighbors, len(matrix))
-        self.index_ = NeighbourIndex(matrix, labels, power)
+        self._search = self._prepare_search(matrix, labels)
         self.classes_, self.class_counts_ = classes, np.bincount(labels)
         self._remember_columns(X)
         return self
@@ -74,7 +76,10 @@ class KNNClassifier(Classifier):
         """
         k = self.n_neighbors if n_neighbors is None else n_neighbors
         queries = self._queries(X, [k])
-        both = self.index_.answer(queries, k, self.index_.list_rows)
+        if isinstance(self._search, PlainSearch):
+            both = self._search.list_rows(queries, k)
+        else:
+            both = self._search.answer(queries, k, self._search.list_rows)
         return both[:, 0], both[:, 1].astype(np.int64)
 
     def shared_parameters(self) -> set[str]:
@@ -84,19 +89,20 @@ class KNNClassifier(Classifier):
         ks = [setting["n_neighbors"] for setting in settings]
         return clone(self).set_params(n_neighbors=ks[0]).fit(X, y)._predict_for(X_new, ks)
 
-    def _power(self) -> float:
-        require_choice("metric", self.metric, [*POWERS, "minkowski"])
-        if self.p is None:
-            return POWERS.get(self.metric, 2)
-        require_number("p", self.p, 1)
-        if self.metric != "minkowski" and self.p != POWERS[self.metric]:
-            raise ValueError(
-                f"metric={self.metric!r} would ignore p={self.p}. "
-                'Pass metric="minkowski", or leave p out.'
-            )
-        if self.p > LARGEST_P:
+    def _prepare_search(self, X: Array, labels: Array) -> NeighbourIndex | PlainSearch:
+        ignored = f'This metric would ignore p={self.p}. Pass metric="minkowski", or leave p out.'
+        if callable(self.metric):
+            if self.p is not None:
+                raise ValueError(ignored)
+            return PlainSearch(X, labels, self.metric)
+        require_choice("metric", self.metric, POWERS)
+        power = POWERS[self.metric] if self.p is None else self.p
+        require_number("p", power, 1)
+        if self.metric != "minkowski" and power != POWERS[self.metric]:
+            raise ValueError(ignored)
+        if power > LARGEST_P:
             raise ValueError(f"p must be at most {LARGEST_P}, or small differences round to zero.")
-        return self.p
+        return NeighbourIndex(X, labels, power)
 
     def _queries(self, X: Table, ks: Sequence[int]) -> Array:
         queries = as_matrix(self._match_columns(X))
@@ -112,5 +118,7 @@ class KNNClassifier(Classifier):
     def _vote(self, X: Table, ks: Sequence[int], keep: Callable[[Array], Array]) -> Array:
         """What `keep` makes of the classes' shares, which have the shape (rows, ks, classes)."""
         queries, by_distance = self._queries(X, ks), self.weights == "distance"
+        if isinstance(self._search, PlainSearch):
+            return self._search.vote(queries, ks, by_distance, keep)
         slots, ones = np.arange(len(self.classes_)), np.ones(len(self.classes_))
-        return neighbour_means(self.index_, queries, ks, slots, ones, by_distance, keep)
+        return neighbour_means(self._search, queries, ks, slots, ones, by_distance, keep)

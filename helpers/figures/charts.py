@@ -167,7 +167,11 @@ def neighbourhoods(
         ax.plot(*X.iloc[rows].to_numpy().T, "ko", markersize=11, fillstyle="none", mew=0.7)
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
         radius = distances.max()
-        outline = radius * circle / np.linalg.norm(circle, model.index_.p, axis=0)
+        outline = (
+            radius
+            * circle
+            / np.linalg.norm(circle, model.p or {"manhattan": 1}.get(model.metric, 2), axis=0)
+        )
         ax.plot(*(outline.T + query).T, color=GREY, linewidth=1)
         ax.set(title=f"K = {model.n_neighbors} says {model.predict([query])[0]}", aspect="equal")
     figure.legend(entries.values(), entries, loc="outside right center")

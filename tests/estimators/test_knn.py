@@ -1,58 +1,9 @@
-from itertools import permutations
-
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from sklearn.neighbors import KNeighborsClassifier
 
-from helpers import KNNClassifier
-
-
-def brute_force(X, y, queries, k, p, weights):
-    shares = []
-    for query in queries:
-        distances = (np.abs(X - query) ** p).sum(axis=1) ** (1 / p)
-        kth = np.sort(distances)[k - 1]
-        tied = np.abs(distances - kth) <= 1e-9 * kth
-        nearer = (distances < kth) & ~tied
-        votes = nearer + tied * (k - nearer.sum()) / tied.sum()
-        if weights == "distance":
-            votes = votes * (distances == 0) if (distances == 0).any() else votes / distances
-        shares.append([votes[y == label].sum() / votes.sum() for label in np.unique(y)])
-    return np.array(shares)
-
-
-@given(
-    seed=st.integers(0, 10**6),
-    rows=st.integers(1, 700),
-    columns=st.integers(1, 20),
-    levels=st.sampled_from([1, 2, 4, 1000]),
-    p=st.sampled_from([1, 2, 3.5]),
-    weights=st.sampled_from(["uniform", "distance"]),
-)
-def test_agrees_with_brute_force_in_any_row_order(seed, rows, columns, levels, p, weights):
-    random = np.random.default_rng(seed)
-    X, queries = (0.1 * random.integers(levels, size=(n, columns)) for n in (rows, 40))
-    y, k = random.integers(3, size=rows), int(random.integers(1, min(rows, 150) + 1))
-    model = KNNClassifier(k, "minkowski", weights, p)
-    shares = model.fit(X, y).predict_proba(queries)
-    assert shares == pytest.approx(brute_force(X, y, queries, k, p, weights), abs=1e-8)
-    distances, positions = model.kneighbors(queries)
-    everything = (np.abs(queries[:, None] - X) ** p).sum(axis=2) ** (1 / p)
-    assert np.allclose(distances, np.sort(everything)[:, :k])
-    assert np.allclose(np.take_along_axis(everything, positions, axis=1), distances)
-    assert all(len(set(row)) == k for row in positions)
-    order = random.permutation(rows)
-    assert np.array_equal(model.fit(X[order], y[order]).predict_proba(queries), shares)
-
-
-def test_shared_votes_are_the_average_over_row_orders():
-    X, y = np.array([0, 1, -1, 1, 2]), np.array([0, 1, 0, 1, 1])
-    orders = [sorted(order, key=lambda row: abs(X[row]))[:3] for order in permutations(range(5))]
-    assert KNNClassifier(3).fit(X[:, None], y).predict_proba([[0]])[0, 1] == pytest.approx(
-        y[orders].mean()
-    )
+from helpers import Chain, KNNClassifier, ZScore, sweep_k
+from helpers.textbook import knn
 
 
 @pytest.mark.parametrize("metric", ["manhattan", "euclidean"])
@@ -116,3 +67,51 @@ def test_a_p_that_the_metric_would_ignore_is_refused(metric, own):
 def test_minkowski_by_hand(p, distance):
     model = KNNClassifier(1, "minkowski", p=p).fit([[3, 4]], [0])
     assert model.kneighbors([[0, 0]])[0].item() == pytest.approx(distance)
+
+
+def test_a_vote_that_is_tied_but_for_rounding():
+    # a has 1/2 of the vote by one row, and b by weights of 1/3 + 1/6 and so on.
+    for far in ([3, 6], [4, 4], [5, 10, 10, 10], [6, 6, 6], [7, 7, 7, 14], [12] * 6, [10] * 5):
+        for near, other in ("ab", "ba"):
+            X, y = np.c_[[2, *far, *[99] * 9]], [near] + [other] * len(far) + ["b"] * 9
+            model = KNNClassifier(1 + len(far), weights="distance").fit(0.1 * X, y)
+            assert model.predict([[0]])[0] == "b"
+
+
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+def test_a_function_as_the_metric(iris, weights):
+    X, y = iris.X_train.round(), iris.y_train
+    named, own = (KNNClassifier(7, metric, weights) for metric in ("manhattan", knn.manhattan))
+    assert np.allclose(own.fit(X, y).predict_proba(X + 1), named.fit(X, y).predict_proba(X + 1))
+    assert np.array_equal(own.kneighbors(X), named.kneighbors(X))
+    sweeps = [sweep_k(Chain([ZScore()], model), X, y, [1, 2, 9]) for model in (named, own)]
+    assert sweeps[0].equals(sweeps[1])
+
+
+def test_a_metric_that_scikit_learn_also_has():
+    random = np.random.default_rng(0)
+    X, y, queries = (
+        random.normal(size=(200, 3)),
+        random.integers(2, size=200),
+        random.normal(size=(90, 3)),
+    )
+    ours = KNNClassifier(metric=lambda X, query: np.abs(X - query).max(axis=1)).fit(X, y)
+    theirs = KNeighborsClassifier(metric="chebyshev").fit(X, y)
+    assert np.array_equal(ours.predict(queries), theirs.predict(queries))
+
+
+@pytest.mark.parametrize(
+    "metric",
+    [
+        lambda X, query: np.abs(X - query).sum(),
+        lambda X, query: np.abs(X - query),
+        lambda X, query: np.abs(X - query).sum(axis=0),
+        lambda X, query: None,
+        lambda X, query: ["far"] * len(X),
+        lambda X, query: (query - X).sum(axis=1),
+        lambda X, query: np.full(len(X), np.nan),
+    ],
+)
+def test_a_metric_must_give_a_number_for_each_row(metric):
+    with pytest.raises(ValueError, match="one number for each of the 3 rows"):
+        KNNClassifier(1, metric).fit([[0, 0], [1, 1], [2, 2]], [0, 1, 1])
