@@ -6,6 +6,7 @@ dependencies:
   - python>=3.12,<3.14
   - beautifulsoup4
   - chardet>=7.4
+  - ipython>=9.1
   - ipywidgets
   - jupyterlab
   - matplotlib-base>=3.10
