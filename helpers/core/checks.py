@@ -44,8 +44,8 @@ def require_same_rows(**inputs: Any) -> None:
     for (first, index), (second, other) in combinations(indexed.items(), 2):
         if not index.equals(other) and index.isin(other).all() and other.isin(index).all():
             by_index = f"pass {second}.loc[{first}.index]"
-            if not index.is_unique:
-                by_index = "call .sort_index(kind='stable') on both"
+            if not other.is_unique:
+                by_index = "give each row its own index with reset_index before any shuffling"
             raise ValueError(
                 f"{second} has the index of {first} in another order. To pair the rows by index, "
                 f"{by_index}. To pair them by position, pass {second}.to_numpy()."

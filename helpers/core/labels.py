@@ -43,14 +43,25 @@ def encode_labels(X: Table, y: Labels) -> tuple[Array, Array]:
     return classes, codes.astype(np.int32)
 
 
+def as_objects(labels: pd.Series | Array) -> Array:
+    """NumPy alone would turn dates in nanoseconds into whole numbers."""
+    return np.asarray(pd.Series(labels) if labels.dtype.kind in "mM" else labels, dtype=object)
+
+
 def paired(y_true: Labels, y_pred: Labels, labels: Labels = None) -> tuple[Array, Array, Array]:
     """The classes of both and of `labels`, sorted, and both lists as positions among them."""
     true, predicted = as_labels(y_true, "y_true"), as_labels(y_pred, "y_pred")
     require_same_rows(y_true=true, y_pred=predicted)
     known = np.array([] if labels is None else list(labels), dtype=object)
-    both = np.concatenate([np.asarray(true, object), np.asarray(predicted, object), known])
+    both = np.concatenate([as_objects(true), as_objects(predicted), known])
     codes, classes = pd.factorize(both, sort=True)
     true_codes, other_codes = codes[: len(true)], codes[len(true) :]
+    n_seen = len(true) + len(predicted)
+    if len(known) and not np.isin(codes[n_seen:], codes[:n_seen]).any():
+        raise ValueError(
+            f"None of the classes {listed(known)} occurs among these labels "
+            f"({listed(pd.unique(both[:n_seen]))}). Spell them alike."
+        )
     if not np.bincount(other_codes, minlength=len(classes))[true_codes].any():
         advice = "Spell them alike."
         if labels is None:

@@ -14,7 +14,9 @@ def as_rows(X: Table) -> pd.DataFrame | Array:
     """X as a DataFrame or a two-dimensional array, with at least one cell."""
     if hasattr(X, "toarray"):
         raise TypeError("X is sparse, and these algorithms need every cell. Pass X.toarray().")
-    if isinstance(X, list | tuple):
+    if isinstance(X, list | tuple) and X and all(isinstance(row, pd.Series) for row in X):
+        X = pd.DataFrame(list(X))  # So that their names are matched.
+    elif isinstance(X, list | tuple):
         X = np.array(X, dtype=object)  # Any other dtype would turn numbers beside text into text.
     elif not isinstance(X, pd.DataFrame):
         X = np.asarray(X)

@@ -99,13 +99,19 @@ def ratio(hits: pd.Series, totals: pd.Series, average: str | None, positive: Any
     if positive is None and average == "auto" and len(classes) <= 2:
         positive = usual_positive(classes)
     if positive is not None:
-        if len(classes) == 1 and positive not in classes:  # These rows have no positives.
-            return 0.0
+        if len(classes) == 1 and not is_spelt_alike(positive, classes[0]):
+            return 0.0  # These rows have no positives.
         require_choice("positive", positive, classes)
         return float(by_class.iloc[classes.index(positive)])
     if average is None:
         return by_class
     return float(hits.sum() / totals.sum() if average == "micro" else by_class.mean())
+
+
+def is_spelt_alike(first: Any, second: Any) -> bool:
+    return first == second or str(first).casefold().strip(" .") == str(second).casefold().strip(
+        " ."
+    )
 
 
 def usual_positive(classes: list[Any]) -> Any:
@@ -115,7 +121,7 @@ def usual_positive(classes: list[Any]) -> Any:
         return 1
     raise ValueError(
         f"These rows have only the class {listed(classes)}, which may be the positive or the "
-        "negative one. Name the positive class with positive=, or both with labels=[...]."
+        "negative one. Name the positive class with positive=."
     )
 
 

@@ -94,6 +94,8 @@ def stratified_folds(
 
 def as_folds(cv: Folds, X: Table, y: Labels) -> list[tuple[Array, Array]]:
     if hasattr(cv, "get_n_splits"):
+        if "Group" in type(cv).__name__:
+            raise ValueError("This cv needs the groups. Pass list(cv.split(X, y, groups)) as cv.")
         cv = cv.split(X, y)
     if not np.iterable(cv):
         return stratified_folds(y, cv)

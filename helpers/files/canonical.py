@@ -13,7 +13,7 @@ from helpers.files.spelling import did_you_mean, loosely, respell
 
 NEUTRAL_WORDS = (
     "y outcome output response result category code id level bracket group type true encoded "
-    "num annual earnings earns wage iris flower"
+    "cls binary num annual earnings earns wage iris flower"
 )
 
 
@@ -158,4 +158,4 @@ def canonical_labels(labels: pd.Series, schema: Schema) -> pd.Series:
 def is_neutral(header: Any, schema: Schema) -> bool:
     """Whether a header only says "this is the label", as "is_setosa" and "low income" do not."""
     words = [schema.label, *schema.synonyms[schema.label].split(), *NEUTRAL_WORDS.split()]
-    return bool(re.fullmatch(f"({'|'.join(words)}|[-_.()])+", loosely(header)))
+    return bool(re.fullmatch(f"(({'|'.join(words)})(e?s)?|[-_.()])+", loosely(header)))

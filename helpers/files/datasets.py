@@ -95,7 +95,7 @@ def load_iris(source: str | Path | None = None, **options: Any) -> pd.DataFrame:
 
 def answers_as_incomes(column: pd.Series) -> pd.Series:
     """A column of 0 and 1, or no and yes, under a header that says what yes means."""
-    header = re.sub(r"[-_.,?$()\[\]]", "", loosely(column.name))
+    header = re.sub(r"[-_.,?$()\[\]]", "", loosely(column.name)).replace("50k+", ">50k")
     for yes, no in (("<=50K", ">50K"), (">50K", "<=50K")):
         if re.fullmatch(f"({SUBJECT})*({ASKS[yes]})({SUBJECT})+", header):
             answers = {value: ANSWERS.get(label_key(value)) for value in column.dropna().unique()}

@@ -124,7 +124,8 @@ def test_the_advice_on_one_row_works(iris, model):
     fitted, row = clone(model).fit(iris.X_train, iris.y_train), iris.X_test.iloc[0].tolist()
     with pytest.raises(ValueError, match=r"one row as \[row\]"):
         fitted.predict(row)
-    assert fitted.predict([row])[0] == fitted.predict(iris.X_test)[0]
+    for given in (row, iris.X_test.iloc[0, ::-1]):
+        assert fitted.predict([given])[0] == fitted.predict(iris.X_test)[0]
 
 
 @pytest.mark.parametrize(

@@ -64,3 +64,8 @@ def test_dates_cannot_turn_into_something_else(later):
     tree = h.DecisionTreeClassifier().fit(pd.DataFrame({"t": DATES}), DAYS > 99)
     with pytest.raises(ValueError, match="'t' held dates at fit"):
         tree.predict(pd.DataFrame({"t": later}))
+
+
+def test_dates_as_labels():
+    labels = DATES.dt.as_unit("ns")
+    assert h.accuracy(labels, labels.to_numpy()) == 1

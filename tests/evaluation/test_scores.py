@@ -90,8 +90,11 @@ def test_rows_without_positives_do_not_look_perfect(score):
         assert score([negative] * 2, [negative] * 2) == 0
     assert score([1, 1], [1, 1]) == 1
     no = ["no", "no"]
-    with pytest.raises(ValueError, match=r"positive=.*labels="):
+    with pytest.raises(ValueError, match="positive="):
         score(no, no)
+    for misspelt in ({"positive": "No"}, {"labels": ["No", "Yes"]}):
+        with pytest.raises(ValueError, match="'No'"):
+            score(no, no, **misspelt)
     assert score(no, no, positive="yes") == score(no, no, labels=["no", "yes"]) == 0
 
 

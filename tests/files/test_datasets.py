@@ -71,6 +71,7 @@ def test_adult_with_fourteen_columns(saved, absent, header):
             {"encoding": "gb18030"},
         ),
         (relabelled(IRIS, "Iris-{}".format), {"header": False, "index": True}),
+        (relabelled(IRIS, CODES).rename(columns={"class": "labels"}), {}),
         (relabelled(IRIS, lambda name: float(CODES[name])), {}),
         (relabelled(IRIS, lambda name: CODES[name] + 1), {"header": False}),
         (IRIS.iloc[:, [4, 0, 1, 2, 3]], {"header": False}),
@@ -140,6 +141,7 @@ def test_chinese_names_leave_no_chinese_in_the_summary(tmp_path):
         ("low income", "<=50K"),
         ("income_>50K", ">50K"),
         ("over50K", ">50K"),
+        ("50K+", ">50K"),
     ],
 )
 @pytest.mark.parametrize("kind", [int, bool])

@@ -127,6 +127,7 @@ def test_headers_and_rows(read, content, columns, rows):
         ("Nië Nônâ-Maçnéü", "utf-8"),
         ("≤50K", "utf-8"),
         ("café", "cp1252"),
+        ("Price (£)", "cp1252"),
         ("是否购买", "gb18030"),
         ("東京都の果物", "cp932"),
         ("這是臺灣的蘋果", "big5"),
@@ -224,6 +225,7 @@ REFUSALS = {
     "two currencies": ("a,b\n$3,y\n$4,y\n€5,x\n", "line 4 has '€5'"),
     "percentages among fractions": ("a,b\n0.5,y\n0.25,y\n12%,x\n", "line 4 has '12%'"),
     "a late doubtful number": ("a;b\n" + "3;y\n4;x\n" * 200 + "1.200;x\n", "line 402 .*decimal="),
+    "decimals beside 100": ("n;score\na;87,125\nb;100\nc;66,667\n", "line 2 .*decimal="),
     "day or month first": ("d,n\n01/02/2024,1\n03/02/2024,2\n", "line 2 .*day_first="),
     "both orders of a date": ("d,n\n13/02/2024,1\n14/02/2024,1\n02/13/2024,2\n", "line 4 has"),
     "no such day": ("d,n\n2023-02-27,1\n2023-02-28,1\n2023-02-29,2\n", "line 4 .* date column"),
@@ -324,6 +326,9 @@ def column_file(cells, separator):
         (["1,200", "950"], [1200, 950]),
         (["$1,200", "-$7", "($3)", "$-4"], [1200, -7, -3, -4]),
         (["1.200,50 €", "-3 €"], [1200.5, -3]),
+        (["1.200 €", "950 €"], [1200, 950]),
+        (["₱1,200.50", "₱3"], [1200.5, 3]),
+        (["$5.50", "$-"], [5.5, 0]),
         (["12%", "7.5 %"], [12, 7.5]),
         (["−3.5", "２．５", "１２"], [-3.5, 2.5, 12]),
         (["0,125", "1,200"], [0.125, 1.2]),
@@ -371,7 +376,13 @@ def test_durations(read):
 
 @pytest.mark.parametrize(
     "cells",
-    [["1.2.10", "1.3.11"], ["10-10-10", "12-12-12"], ["'t Zand", "'quoted'"], ["O'Neil", "boys'"]],
+    [
+        ["1.2.10", "1.3.11"],
+        ["10-10-10", "12-12-12"],
+        ["1:10", "1:100"],
+        ["'t Zand", "'quoted'"],
+        ["O'Neil", "boys'"],
+    ],
 )
 def test_what_only_resembles_a_date_or_a_quote_stays_text(read, cells):
     assert read("value,n\n{},1\n{},2\n".format(*cells))["value"].tolist() == cells
@@ -470,3 +481,44 @@ def test_any_text_gives_a_table_or_a_refusal(tmp_path_factory, rows, separator, 
         assert read_table(path, header=header).size > 0
     except TableError as error:
         assert str(error).startswith("scraps.csv: ")
+
+
+def test_a_number_in_a_text_column_does_not_decide_the_decimal_mark(read):
+    table = read('kg,note\n1.250,ok\n2.375,"1,5"\n3.125,late\n4.500,fine\n')
+    assert table["kg"].tolist() == [1.25, 2.375, 3.125, 4.5]
+
+
+@pytest.mark.parametrize("sign", "£€¥")
+def test_prices_from_a_western_spreadsheet(read, sign):
+    content = f"item,price\na,{sign}5.50\nb,{sign}1\xa0200\n".encode("cp1252")
+    assert read(content)["price"].tolist() == [5.5, 1200]
+
+
+@pytest.mark.parametrize(
+    ("cells", "last"),
+    [
+        (["2020-01-05 10:00:00+02"], "2020-01-05 08:00:00+00:00"),
+        (["2020-01-05 10:00 UTC"], "2020-01-05 10:00:00+00:00"),
+        (["Monday, January 15, 2024 1:30\u202fPM"], "2024-01-15 13:30:00"),
+        (["10.10.23", "1.11.23"], "2023-11-01 00:00:00"),
+        (["2024-01", "2024-02"], "2024-02-01 00:00:00"),
+        (["2024-01-01", "9999-12-31"], "9999-12-31 00:00:00"),
+        (["9:30 AM", "1:30 PM"], "0 days 13:30:00"),
+        (["3:45.5"], "0 days 00:03:45.500000"),
+    ],
+)
+def test_more_forms_of_time(read, cells, last):
+    assert str(read(column_file(cells, ","), header=True)["value"].iloc[-1]) == last
+
+
+def test_one_column_of_dates_settles_another(read):
+    table = read("start,end,n\n01/02/2024,15/02/2024,1\n03/02/2024,20/02/2024,2\n")
+    assert table["start"].dt.month.tolist() == [2, 2]
+
+
+def test_arff_says_what_is_a_gap_a_comment_and_a_day(read):
+    table = read(
+        '@relation r\n@attribute d date "MM.dd.yyyy"\n@attribute b {NA,5%}\n@data\n'
+        "01.02.2024,NA % first\n03.04.2024,5%\n"
+    )
+    assert (table["d"].dt.month.tolist(), table["b"].tolist()) == ([1, 3], ["NA", "5%"])

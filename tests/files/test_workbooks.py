@@ -104,3 +104,9 @@ def test_formulas_need_a_stored_result(save):
 def test_a_far_off_cell_is_named(save, cell):
     with pytest.raises(TableError, match=f"cell {cell} of sheet"):
         read_table(save(ROWS, **{cell: "x"}))
+
+
+def test_rows_of_double_height(save):
+    merged = [f"{column}{row}:{column}{row + 1}" for column in "ABC" for row in (1, 3)]
+    table = read_table(save([ROWS[0], [], ROWS[1], [], *ROWS[2:]], merged))
+    assert [list(table), *table.to_numpy().tolist()] == ROWS

@@ -40,21 +40,21 @@ class Words:
 def give_types(table: pd.DataFrame, body: Delimited, decimal: str | None, options: Options) -> str:
     """Change the table in place. Return the decimal mark, which may take all rows to settle."""
     columns = [Words(table[name], options.gaps) for name in table.select_dtypes(exclude="number")]
-    if decimal is None:
-        free = [column.known.tolist() for column in columns if column.name not in options.text]
-        # Files with semicolons come from countries where a point groups thousands.
-        decimal = decimal_of(free, body.rows(), points_may_group=body.separator == ";")
+    free = [column.known.tolist() for column in columns if column.name not in options.text]
+    decimal = decimal or decimal_of(free, body.rows(), body.separator)
     for column in columns:
-        values = (
-            column.words if column.name in options.text else typed(column, decimal, body, options)
-        )
+        values = column.words
+        if column.name not in options.text:
+            values = as_times(column, free, body, options)
+            if values is None:
+                values = as_numbers(column, decimal, body, options)
         table[column.name] = column.spread(values)
     return decimal
 
 
-def decimal_of(columns: list[list[str]], rows: Iterable[Row], points_may_group: bool) -> str:
+def decimal_of(columns: list[list[str]], rows: Iterable[Row], separator: str) -> str:
     try:
-        return settle_decimal(columns, points_may_group)
+        return settle_decimal(columns, separator)
     except DoubtfulNumber as doubt:
         (cell,) = doubt.args
         line = next(row.line for row in rows if cell in map(str.strip, row.cells))
@@ -64,24 +64,30 @@ def decimal_of(columns: list[list[str]], rows: Iterable[Row], points_may_group: 
         ) from None
 
 
-def typed(column: Words, decimal: str, body: Delimited, options: Options) -> pd.Series:
-    """A value for each of the column's words."""
+def as_times(
+    column: Words, columns: list[list[str]], body: Delimited, options: Options
+) -> pd.Series | None:
+    """A date or a duration for each of the column's words, or None if it holds neither."""
     try:
-        times = read_times(column.words, options.day_first)
+        times = read_times(column.words, options.day_first, columns)
     except DoubtfulDate as doubt:
         (word,) = doubt.args
         raise TableError(
             f"line {body.line_of(column.first_row(word))} has {word!r} in the column "
-            f"{column.name!r}, and no date there shows which part is the day. "
+            f"{column.name!r}, and no date shows which part is the day. "
             f"Pass day_first=True or False, or text=[{column.name!r}]."
         ) from None
-    if times is not None:
-        strays = column.known[times.isna()]
-        if len(strays):
-            kind = "date" if times.dtype.kind == "M" else "duration"
-            raise stray_error(column, strays.iloc[0], kind, body, options)
+    if times is None or (strays := column.known[times.isna()]).empty:
         return times
+    if times.dtype.kind == "M":
+        raise stray_error(column, strays.iloc[0], "date", body, options)
+    if column.known.str.count(":").max() < 2:  # Ratios such as 1:20, or terms such as "30 days".
+        return None
+    raise stray_error(column, strays.iloc[0], "duration", body, options)
 
+
+def as_numbers(column: Words, decimal: str, body: Delimited, options: Options) -> pd.Series:
+    """A number for each of the column's words, or the words themselves if it holds text."""
     meant_as_numbers = [looks_like_an_amount(word) for word in column.known.tolist()]
     if meant_as_numbers and not any(meant_as_numbers):
         return column.words

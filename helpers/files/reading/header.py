@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from helpers.files.reading.numbers import looks_numeric
+from helpers.files.reading.numbers import is_mostly_numeric, looks_numeric
 from helpers.files.reading.options import Options, TableError, require_at_most
 from helpers.files.reading.rows import Row, is_comment, usual_width
 
@@ -51,10 +51,6 @@ def find_layout(rows: list[Row], options: Options) -> Layout:
         raise TableError("has no rows of data. Check that it was saved completely.")
     text_columns = {i: column for i, column in enumerate(columns) if i not in numeric}
     return Layout(first if has_header else [], line, data, width, text_columns)
-
-
-def is_mostly_numeric(column: list[str]) -> bool:
-    return bool(column) and 2 * sum(map(looks_numeric, column)) >= len(column)
 
 
 def possible_starts(

@@ -7,7 +7,8 @@ from typing import NamedTuple
 PLAIN_FORMS = str.maketrans(
     "０１２３４５６７８９．，＋－−–％＄￥￡’\xa0\u202f\u2009", "0123456789.,+---%$¥£'   "
 )
-SYMBOL, CODE = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪฿元円%])", r"(?:USD|EUR|GBP|CHF|zł|Kč|kr\.?)"
+SYMBOL = r"(?:[A-Z]{0,2}[$¥]|[£₠-₿฿元円%])"  # ₠ to ₿ is Unicode's block of currency signs.
+CODE = r"(?:USD|EUR|GBP|CHF|RM|zł|Kč|(?:kr|Rs|руб)\.?)"
 BEFORE, AFTER = rf"{SYMBOL} *|{CODE} +", rf" *{SYMBOL}| +{CODE}"
 EXPONENT = r"(?:[eE][-+]?\d+)?"
 LAKHS = r"[1-9]\d?(?:,\d\d)+,\d{3}"  # India's 12,34,567.
@@ -45,6 +46,8 @@ def read_number(cell: str, decimal: str) -> Number | None:
     cell = plain_forms(cell)
     if cell.endswith(")") and "(" in cell:  # An accountant's minus.
         cell = cell[:-1].replace("(", "-")
+    if zero := re.fullmatch(rf"({SYMBOL}) *-", cell):  # And an accountant's zero.
+        return Number("0", zero[1])
     if not (parts := NUMBER[decimal].fullmatch(cell)):
         return None
     sign, before, late_sign, digits, after = parts.groups("")
@@ -55,13 +58,18 @@ def read_number(cell: str, decimal: str) -> Number | None:
     return Number(sign + late_sign + digits, (before + after).strip())
 
 
-def certain_decimal(cells: Iterable[str]) -> str | None:
-    """The decimal mark of most cells that only one mark can read, such as 5,1 but not 5,100."""
+def is_mostly_numeric(cells: Collection[str]) -> bool:
+    return bool(cells) and 2 * sum(map(looks_numeric, cells)) >= len(cells)
+
+
+def certain_decimal(columns: Iterable[Collection[str]]) -> str | None:
+    """The decimal mark of most numbers that only one mark can read, such as 5,1 but not 5,100."""
     votes = []
-    for cell in set(cells):
-        marks = [mark for mark in ".," if read_number(cell, mark)]
-        if len(marks) == 1 and not IP_ADDRESS.fullmatch(cell):
-            votes += marks
+    for column in filter(is_mostly_numeric, columns):
+        for cell in column:
+            marks = [mark for mark in ".," if read_number(cell, mark)]
+            if len(marks) == 1 and not IP_ADDRESS.fullmatch(cell):
+                votes += marks
     return max(".,", key=votes.count) if votes else None
 
 
@@ -69,33 +77,36 @@ class DoubtfulNumber(Exception):
     """Holds a cell such as 1,200, which nothing in its file explains."""
 
 
-def settle_decimal(columns: Collection[Collection[str]], points_may_group: bool) -> str:
+def settle_decimal(columns: Collection[Collection[str]], separator: str) -> str:
     """The decimal mark of a whole file, from each column's different cells."""
-    numeric = [[cell for cell in column if looks_numeric(cell)] for column in columns]
-    if mark := certain_decimal(cell for column in numeric for cell in column):
+    numeric = [column for column in columns if is_mostly_numeric(column)]
+    if mark := certain_decimal(numeric):
         return mark
     unexplained = []
     for column in numeric:
-        doubtful = [plain_forms(cell) for cell in column if reads_two_ways(cell)]
-        with_comma = [cell for cell in doubtful if "," in cell]
-        if not with_comma and not (doubtful and points_may_group):
-            continue
-        if are_thousands(doubtful, column):
-            return "." if with_comma else ","
-        unexplained += [cell for cell in column if reads_two_ways(cell)]
+        doubtful = [cell for cell in column if is_doubtful(cell, separator)]
+        if doubtful and are_thousands(doubtful, column, separator):
+            return "." if "," in plain_forms(doubtful[0]) else ","
+        unexplained += doubtful
     if unexplained:
         raise DoubtfulNumber(unexplained[0])
     return "."
 
 
-def reads_two_ways(cell: str) -> bool:
+def is_doubtful(cell: str, separator: str) -> bool:
+    """1,200 always is. 1.200 is where points group thousands: with semicolons, or with euros."""
     by_point, by_comma = read_number(cell, "."), read_number(cell, ",")
-    return bool(by_point and by_comma and by_point != by_comma)
+    if not by_point or not by_comma or by_point == by_comma:
+        return False
+    return "," in plain_forms(cell) or separator == ";" or by_point.unit not in ("", "%", "$", "£")
 
 
-def are_thousands(doubtful: list[str], column: list[str]) -> bool:
-    """1,200 is over a thousand beside 950, and so is $1,200: no price has three decimals there."""
-    if any(re.search("[$£¥].*,", cell) for cell in doubtful):
+def are_thousands(doubtful: list[str], column: Collection[str], separator: str) -> bool:
+    """No price has three decimals, as in $1,200. And 1,200 stands beside 950 only as thousands."""
+    if any(re.search("[$£¥].*,", plain_forms(cell)) for cell in doubtful):
         return True
-    whole = [read_number(cell, ".") for cell in column]
-    return any(number and re.fullmatch(r"-?[1-9]\d\d", number.plain) for number in whole)
+    numbers = [number.plain for cell in column if (number := read_number(cell, "."))]
+    has_hundreds = any(re.fullmatch(r"-?[1-9]\d\d", number) for number in numbers)
+    # A format that writes 950 without decimals would write no last 0 as a decimal either.
+    ends_in_zero = any(re.search(r"0\D*$", plain_forms(cell)) for cell in doubtful)
+    return has_hundreds and (ends_in_zero or separator == ",")

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from numbers import Integral
 
 SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
-GAPS = ("", "?", "NA", "N/A", "n/a", "NaN", "nan", "<NA>", "NULL", "null", *SPREADSHEET_ERRORS)
+GAP_WORDS = ("NA", "N/A", "n/a", "NaN", "nan", "NaT", "<NA>", "NULL", "null")
+GAPS = ("", "?", *GAP_WORDS, *SPREADSHEET_ERRORS)
 LIMITS = {"bytes": 1_000_000_000, "lines": 5_000_000, "columns": 5_000}
 
 

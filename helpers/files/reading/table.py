@@ -120,8 +120,11 @@ def read_source(source: Source) -> tuple[pd.DataFrame, list[str]]:
     names = column_names(layout, options.text)
     as_text = [i for i, name in enumerate(names) if name in options.text]
 
-    free_cells = (c for row in layout.data for i, c in enumerate(row.cells) if i not in as_text)
-    decimal = options.decimal or certain_decimal(free_cells)
+    rows = [row.cells for row in layout.data if len(row.cells) == layout.width]
+    free = [
+        {row[i] for row in rows} - options.gaps for i in range(layout.width) if i not in as_text
+    ]
+    decimal = options.decimal or certain_decimal(free)
     table, empty_rows = parse(body, layout, decimal, options.gaps, as_text)
 
     used = [i for i in table if (layout.names and layout.names[i]) or table[i].count()]

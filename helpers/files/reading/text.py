@@ -15,6 +15,8 @@ ENCODINGS = [
     *("utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "cp1254"),
     *("gb18030", "cp932", "big5", "cp949"),
 ]
+# A sign that stands alone, such as the pound's in £5, tells nothing about the language.
+LETTER = re.compile(rb"[\xc0-\xff]|[\x80-\xbf][@-\xff]|[A-Za-z][\x80-\xbf]")
 UNREADABLE = 'is not a workbook or readable text. Save it as "CSV UTF-8", or pass encoding=.'
 
 
@@ -53,7 +55,11 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
 def detect(data: bytes) -> str:
     words = words_beyond_ascii(data)
     guess = chardet.detect(
-        words, max_bytes=len(words) + 1, include_encodings=ENCODINGS, compat_names=False
+        words,
+        max_bytes=len(words) + 1,
+        include_encodings=ENCODINGS,
+        empty_input_encoding="utf-8" if data.isascii() else "cp1252",
+        compat_names=False,
     )
     if guess["encoding"] is None:
         raise TableError(UNREADABLE)
@@ -64,4 +70,4 @@ def words_beyond_ascii(data: bytes) -> bytes:
     """Each such cell once. chardet expects prose, and a table's digits would drown the letters."""
     lines = islice((line for line in BytesIO(data) if not line.isascii()), 2000)
     cells = dict.fromkeys(re.split(rb"[\r\n,;\t]", b"".join(lines)))
-    return b" ".join(cell for cell in cells if not cell.isascii())
+    return b" ".join(cell for cell in cells if LETTER.search(cell))

@@ -6,49 +6,65 @@ import pandas as pd
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 MONTH = rf"(?P<month>(?:{'|'.join(MONTHS)})[a-z]*)\.?"
-DAY, YEAR = r"(?P<day>\d\d?)", r"(?P<year>\d{4}|\d\d)"
-TIME = (
-    r"(?:[T, ]+(?P<hour>\d\d?)(?P<minutes>:\d\d(?::\d\d(?:\.\d+)?)?)"
-    r" ?(?P<half>[AP]M)? ?(?P<zone>Z|[-+]\d\d:?\d\d)?)?"
-)
+WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+DAY, YEAR, LONG_YEAR = r"(?P<day>\d\d?)", r"(?P<year>\d{4}|\d\d)", r"(?P<year>[12]\d{3}|9999)"
+CLOCK = r"(?P<hour>\d\d?)(?P<minutes>:\d\d(?::\d\d(?:\.\d+)?)?)\s?(?P<half>[AP]M)?"
+TIME = rf"(?:[T,\s]+{CLOCK} ?(?P<zone>Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?)?"
 DATE_FORMS = [
-    re.compile(date + TIME, re.IGNORECASE)
+    re.compile(WEEKDAY + date + TIME, re.IGNORECASE)
     for date in (
-        rf"(?P<year>[12]\d{{3}})[-/.年](?P<month>\d\d?)[-/.月]{DAY}日?",
+        rf"{LONG_YEAR}[-/.年](?P<month>\d\d?)[-/.月]{DAY}日?",
+        rf"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark){YEAR}",
         rf"{DAY}[- ]{MONTH}[- ]{YEAR}",
-        rf"{MONTH} {DAY},? (?P<year>\d{{4}})",
-        # With points the day always comes first. A short year needs a long day, unlike 1.2.10.
-        rf"(?=\d\d\.\d\d\.|\S*\.\d{{4}}){DAY}\.(?P<month>\d\d?)\.{YEAR}",
-        rf"(?=\d+/|\S*-\d{{4}})(?P<first>\d\d?)[-/](?P<second>\d\d?)[-/]{YEAR}",
+        rf"{MONTH} (?:{DAY},? )?{LONG_YEAR}",
+        rf"{LONG_YEAR}-(?P<month>\d\d)(?P<day>)",
     )
 ]
-DURATION = re.compile(
-    r"(-?\d+ days?,? \+?)?-?\d+:[0-5]\d(?P<seconds>:[0-5]\d(\.\d+)?)?|-?\d+ days?"
-)
+# 1.2.10 and 10-10-10 are dates only beside a clearer one: with a leading 0, or as 10.11.23.
+could_be_a_code = re.compile(r"(?!\d\d\.\d\d\.)[1-9]\d?[-.][1-9]\d?[-.]\d\d").fullmatch
+is_time_of_day = re.compile(CLOCK, re.IGNORECASE).fullmatch
+is_duration = re.compile(r"(-?\d+ days?,? \+?)?-?\d+(:[0-5]\d){1,2}(\.\d+)?|-?\d+ days?").fullmatch
 
 
 class DoubtfulDate(Exception):
-    """Holds a cell such as 01/02/2024, in a column that never shows which part is the day."""
+    """Holds a cell such as 01/02/2024, in a file that never shows which part is the day."""
 
 
-def read_times(words: pd.Series, day_first: bool | None) -> pd.Series | None:
-    """The words as dates or durations, with gaps for those that are not. None if most are not."""
+def read_times(
+    words: pd.Series, day_first: bool | None, columns: list[list[str]]
+) -> pd.Series | None:
+    """The words as dates or durations, with gaps for those that are not. None if most are not.
+
+    `columns` holds the words of the whole file, for the order of day and month.
+    """
     known = words.dropna()
     first = known.head(20).tolist()
-    if 2 * sum(bool(DURATION.fullmatch(word)) for word in first) > len(first):
-        times = pd.to_timedelta(known.map(with_seconds), errors="coerce")
-    elif 2 * sum(bool(date_parts(word)) for word in first) >= len(first) > 0:
-        times = read_dates(known, day_first)
+    dates = [word for word in first if date_parts(word)]
+    if 2 * sum(bool(as_duration(word)) for word in first) > len(first):
+        times = pd.to_timedelta(known.map(as_duration), errors="coerce")
+    elif 2 * len(dates) >= len(first) and not all(map(could_be_a_code, dates)):
+        times = read_dates(known, day_first, columns)
     else:
         return None
     return times.reindex(words.index) if 2 * times.count() > len(known) else None
 
 
-def with_seconds(word: str) -> str | None:
-    """3:45 is hours and minutes, as it is in a spreadsheet."""
-    if not (duration := DURATION.fullmatch(word)):
+def as_duration(word: str) -> str | None:
+    """In a form that pandas reads. 3:45 is hours and minutes, as it is in a spreadsheet."""
+    if (clock := is_time_of_day(word)) and clock["half"]:
+        word = on_24_hours(clock.groupdict(""))
+    if not is_duration(word):
         return None
-    return f"{word}:00" if ":" in word and not duration["seconds"] else word
+    if word.count(":") != 1:
+        return word
+    return f"0:{word}" if "." in word else f"{word}:00"  # But 3:45.2 is from a stopwatch.
+
+
+def on_24_hours(parts: dict[str, str]) -> str:
+    hour = int(parts["hour"] or 0)
+    if parts["half"]:
+        hour = hour % 12 + (12 if parts["half"].upper() == "PM" else 0)
+    return f"{hour:02}{parts['minutes'] or ':00'}"
 
 
 def date_parts(word: str) -> dict[str, str]:
@@ -58,29 +74,29 @@ def date_parts(word: str) -> dict[str, str]:
     return {}
 
 
-def read_dates(words: pd.Series, day_first: bool | None) -> pd.Series:
-    dates = [date_parts(word) for word in words]
+def read_dates(words: pd.Series, day_first: bool | None, columns: list[list[str]]) -> pd.Series:
+    dates = [date_parts(word) for word in words.tolist()]
     if day_first is None:
-        day_first = day_comes_first(dict(zip(words, dates, strict=True)))
-    standard = [in_iso_form(parts, day_first) if parts else None for parts in dates]
+        day_first = shown_order(dates)
+    doubtful = [i for i, parts in enumerate(dates) if parts.get("first") != parts.get("second")]
+    if day_first is None and doubtful:
+        day_first = shown_order([date_parts(word) for column in columns for word in column])
+        if day_first is None:
+            raise DoubtfulDate(words.iloc[doubtful[0]])
+    standard = [in_iso_form(parts, bool(day_first)) if parts else None for parts in dates]
     zoned = any(parts.get("zone") for parts in dates)
     as_text = pd.Series(standard, words.index, dtype=object)
     return pd.to_datetime(as_text, format="ISO8601", errors="coerce", utc=zoned)
 
 
-def day_comes_first(dates: dict[str, dict[str, str]]) -> bool:
-    """Only a day can be over 12."""
-    pairs = {
-        word: (int(parts["first"]), int(parts["second"]))
-        for word, parts in dates.items()
-        if "first" in parts
-    }
-    days_first = sum(first > 12 for first, _ in pairs.values())
-    days_second = sum(second > 12 for _, second in pairs.values())
-    doubtful = [word for word, (first, second) in pairs.items() if first != second]
-    if doubtful and not days_first and not days_second:
-        raise DoubtfulDate(doubtful[0])
-    return days_first >= days_second
+def shown_order(dates: list[dict[str, str]]) -> bool | None:
+    """Whether the day comes first. Only a day can be over 12, and with points it usually does."""
+    open_dates = [parts for parts in dates if "first" in parts]
+    days_first = sum(int(parts["first"]) > 12 for parts in open_dates)
+    days_second = sum(int(parts["second"]) > 12 for parts in open_dates)
+    if days_first or days_second:
+        return days_first >= days_second
+    return True if any(parts["mark"] == "." for parts in open_dates) else None
 
 
 def in_iso_form(parts: dict[str, str], day_first: bool) -> str:
@@ -88,15 +104,12 @@ def in_iso_form(parts: dict[str, str], day_first: bool) -> str:
     if year < 100:  # Excel's rule for two digits.
         year += 2000 if year < 30 else 1900
     if "first" not in parts:
-        day, month = parts["day"], parts["month"]
+        day, month = parts["day"] or "1", parts["month"]
     elif day_first:
         day, month = parts["first"], parts["second"]
     else:
         day, month = parts["second"], parts["first"]
     if not month.isdigit():
         month = str(MONTHS.index(month[:3].lower()) + 1)
-    hour = int(parts["hour"] or 0)
-    if parts["half"]:
-        hour = hour % 12 + (12 if parts["half"].upper() == "PM" else 0)
-    clock = f"{hour:02}{parts['minutes'] or ':00'}{parts['zone'].upper()}"
-    return f"{year}-{month:0>2}-{day:0>2}T{clock}"
+    zone = "Z" if parts["zone"].isalpha() else parts["zone"]
+    return f"{year}-{month:0>2}-{day:0>2}T{on_24_hours(parts)}{zone}"

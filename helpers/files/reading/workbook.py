@@ -14,6 +14,7 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError
 
 from helpers.core.checks import listed
 from helpers.files.reading.columns import decimal_of
+from helpers.files.reading.numbers import looks_numeric
 from helpers.files.reading.options import Options, TableError
 from helpers.files.reading.rows import Row
 from helpers.files.reading.text import UNREADABLE
@@ -46,6 +47,8 @@ class Sheet:
         """Cells that are merged down one column all get its value. Return every merged range."""
         if not self.merged:
             return []
+        # Such a row only makes the one above it taller.
+        empty_rows = {i for i, row in enumerate(self.grid) if row.count("") == len(row)}
         heights = [1 + sum(str(cell).count("\n") for cell in row) for row in self.grid]
         lines, merges = list(accumulate(heights, initial=self.top + 1)), []
         for (top, left), (bottom, right) in self.merged:
@@ -54,7 +57,7 @@ class Sheet:
             if not rows or rows[0] < 0 or columns[0] not in range(len(self.grid[0])):
                 continue  # It is empty.
             if len(columns) == 1:
-                for row in rows:
+                for row in set(rows) - empty_rows:
                     self.grid[row][columns[0]] = self.grid[rows[0]][columns[0]]
             name = f"{cell_name(top, left)}:{cell_name(bottom, right)}"
             merges.append(Merge(name, range(lines[rows.start], lines[rows.stop]), columns))
@@ -107,10 +110,10 @@ def decimal_in_text_cells(sheet: Sheet, options: Options) -> str:
     for position, cells in enumerate(zip(*sheet.grid, strict=True)):
         words = list(dict.fromkeys(cell.strip() for cell in cells if isinstance(cell, str)))
         if options.text.isdisjoint([position, *words]):
-            columns.append(words)
+            columns.append([word for word in words if looks_numeric(word)])
     numbered = enumerate(sheet.grid, sheet.top + 1)
     rows = (Row(line, [str(cell) for cell in cells]) for line, cells in numbered)
-    return decimal_of(columns, rows, points_may_group=False)
+    return decimal_of(columns, rows, separator=",")
 
 
 def as_typed(cell: Any, decimal: str) -> str:
