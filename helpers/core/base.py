@@ -8,7 +8,15 @@ from typing import Any, ClassVar, Self, TypeAlias
 import numpy as np
 import pandas as pd
 
-from helpers.core.checks import Array, Labels, Table, listed, require_choice, require_same_rows
+from helpers.core.checks import (
+    Array,
+    InputError,
+    Labels,
+    Table,
+    listed,
+    require_choice,
+    require_same_rows,
+)
 from helpers.core.labels import as_labels, is_right
 from helpers.core.tables import as_frame, as_rows, require_same_times, time_types
 
@@ -33,7 +41,7 @@ class Estimator:
         known = self.get_params(deep=False)
         for name, value in params.items():
             if name not in known:
-                raise ValueError(
+                raise InputError(
                     f"{type(self).__name__} has no parameter {name!r}. It has {listed(known)}."
                 )
             setattr(self, name, value)
@@ -97,13 +105,13 @@ class Estimator:
             absent = [name for name in self.columns_ if name not in X.columns]
             extra = [name for name in X.columns if name not in self.columns_]
             if absent or extra:
-                raise ValueError(
+                raise InputError(
                     f"X has other columns than at fit (absent: {listed(absent) or 'none'}; "
                     f"new: {listed(extra) or 'none'}). Pass the same columns."
                 )
             X = X[self.columns_]
         if X.shape[1] != self.n_features_in_:
-            raise ValueError(
+            raise InputError(
                 f"X has {X.shape[1]} columns, but had {self.n_features_in_} at fit. "
                 "Pass the same columns."
             )
@@ -157,7 +165,7 @@ class Transformer(Estimator):
         names = self.columns_ or [f"x{column}" for column in columns]
         if input_features is not None:
             if len(input_features) != len(columns):
-                raise ValueError(f"input_features should have length equal to {len(columns)}.")
+                raise InputError(f"input_features should have length equal to {len(columns)}.")
             names = list(input_features)
         pairs = zip(columns, names, strict=True)
         return np.array([str(out) for pair in pairs for out in self._names_out(*pair)], object)

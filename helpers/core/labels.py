@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from helpers.core.checks import Array, Labels, Table, listed, require_same_rows
+from helpers.core.checks import Array, InputError, Labels, Table, listed, require_same_rows
 
 
 def as_labels(y: Labels, name: str = "y") -> pd.Series | Array:
     """y as one label per row, without gaps. Only a pandas object keeps an index."""
     if y is None:
-        raise ValueError(f"This step requires {name} to be passed, but the target {name} is None.")
+        raise InputError(f"This step requires {name} to be passed, but the target {name} is None.")
     if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
         y = y.iloc[:, 0]
     if not isinstance(y, pd.Series):
@@ -19,14 +19,14 @@ def as_labels(y: Labels, name: str = "y") -> pd.Series | Array:
         if y.ndim == 1 and y.dtype.kind in "OU":
             y = pd.Series(y).infer_objects().to_numpy()
     if y.ndim != 1:
-        raise ValueError(f"{name} must hold one label per row. Pass one column, as table['name'].")
+        raise InputError(f"{name} must hold one label per row. Pass one column, as table['name'].")
     if len(y) == 0:
-        raise ValueError(f"{name} has no rows. Check the filter or file that made it.")
+        raise InputError(f"{name} has no rows. Check the filter or file that made it.")
     values = np.asarray(y)
     if gaps := pd.isna(values).sum():
-        raise ValueError(f"{name} has {gaps} gaps (NaN). Drop the rows that have no label.")
+        raise InputError(f"{name} has {gaps} gaps (NaN). Drop the rows that have no label.")
     if values.dtype.kind == "f" and np.isinf(values).any():
-        raise ValueError(f"{name} holds infinity, which is no label. Drop or correct those rows.")
+        raise InputError(f"{name} holds infinity, which is no label. Drop or correct those rows.")
     return y
 
 
@@ -36,7 +36,7 @@ def encode_labels(X: Table, y: Labels) -> tuple[Array, Array]:
     require_same_rows(X=X, y=labels)
     codes, classes = pd.factorize(np.asarray(labels), sort=True)
     if classes.dtype.kind == "f" and len(classes) > 20 and (classes % 1).any():
-        raise ValueError(
+        raise InputError(
             f"y holds {len(classes)} different continuous measurements, not classes. "
             "Cut it into ranges first, with pandas.cut."
         )
@@ -58,7 +58,7 @@ def paired(y_true: Labels, y_pred: Labels, labels: Labels = None) -> tuple[Array
     true_codes, other_codes = codes[: len(true)], codes[len(true) :]
     n_seen = len(true) + len(predicted)
     if len(known) and not np.isin(codes[n_seen:], codes[:n_seen]).any():
-        raise ValueError(
+        raise InputError(
             f"None of the classes {listed(known)} occurs among these labels "
             f"({listed(pd.unique(both[:n_seen]))}). Spell them alike."
         )
@@ -66,7 +66,7 @@ def paired(y_true: Labels, y_pred: Labels, labels: Labels = None) -> tuple[Array
         advice = "Spell them alike."
         if labels is None:
             advice += " If every prediction really is wrong, name all classes with labels=[...]."
-        raise ValueError(
+        raise InputError(
             f"The true labels ({listed(pd.unique(true))}) and the predicted ones "
             f"({listed(pd.unique(predicted))}) have nothing in common. {advice}"
         )

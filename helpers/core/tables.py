@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.core.checks import Array, Table, listed
+from helpers.core.checks import Array, InputError, Table, listed
 from helpers.core.times import KINDS, as_time, in_seconds, is_time
 
 
@@ -21,15 +21,15 @@ def as_rows(X: Table) -> pd.DataFrame | Array:
     elif not isinstance(X, pd.DataFrame):
         X = np.asarray(X)
     if X.size == 0:
-        raise ValueError("X has no rows or no columns. Check the filter or file that made it.")
+        raise InputError("X has no rows or no columns. Check the filter or file that made it.")
     if X.ndim != 2:
-        raise ValueError(
+        raise InputError(
             "X must be a table whose rows have equal lengths. Reshape your data: pass one row as "
             "[row] or table.iloc[[0]], and one column as table[['name']] or np.c_[values]."
         )
     if isinstance(X, pd.DataFrame) and not X.columns.is_unique:
         repeated = X.columns[X.columns.duplicated()]
-        raise ValueError(f"X has several columns named {listed(repeated)}. Rename or drop them.")
+        raise InputError(f"X has several columns named {listed(repeated)}. Rename or drop them.")
     return X
 
 
@@ -38,7 +38,7 @@ def as_frame(X: Table) -> pd.DataFrame:
     frame = pd.DataFrame(as_rows(X))
     for name, dtype in frame.dtypes.items():
         if dtype.kind == "c":
-            raise ValueError(f"Complex data not supported: column {name!r}. Pass its real part.")
+            raise InputError(f"Complex data not supported: column {name!r}. Pass its real part.")
         if pd.api.types.is_object_dtype(dtype) or isinstance(dtype, pd.PeriodDtype):
             held = pd.api.types.infer_dtype(frame[name])
             if held in ("integer", "floating", "mixed-integer-float", "decimal"):
@@ -62,7 +62,7 @@ def as_matrix(X: Table, allow_gaps: bool = False) -> Array:
     if any(dtype.kind not in "biuf" for dtype in dtypes):
         X = as_frame(X)
         if text := [name for name in X if is_text(X[name]) and X[name].notna().any()]:
-            raise ValueError(
+            raise InputError(
                 f"Column {listed(text)} holds text where numbers are needed. "
                 "Encode it with OneHotEncoder or OrdinalEncoder, or drop it."
             )
@@ -73,10 +73,10 @@ def as_matrix(X: Table, allow_gaps: bool = False) -> Array:
     if not np.isfinite(matrix).all():
         names = pd.DataFrame(X).columns
         if (bad := np.isinf(matrix).any(axis=0)).any():
-            raise ValueError(f"Column {listed(names[bad])} holds infinity. Correct those cells.")
+            raise InputError(f"Column {listed(names[bad])} holds infinity. Correct those cells.")
         if not allow_gaps:
             bad = np.isnan(matrix).any(axis=0)
-            raise ValueError(f"Column {listed(names[bad])} has gaps (NaN). Fill them with Imputer.")
+            raise InputError(f"Column {listed(names[bad])} has gaps (NaN). Fill them with Imputer.")
     return matrix
 
 
@@ -84,7 +84,7 @@ def require_measurable(matrix: Array, power: float) -> None:
     """Refuse values whose differences, raised to `power`, would not fit in a float64."""
     largest = max(matrix.max(), -matrix.min())
     if largest and (power * math.log10(largest) > 290 or power * math.log10(largest) < -250):
-        raise ValueError(
+        raise InputError(
             f"Values of size {largest:.0e} raised to the power {power:g} leave the range of "
             "float64, so distances cannot be measured. Rescale the columns with ZScore."
         )
@@ -105,7 +105,7 @@ def require_same_times(X: pd.DataFrame | Array, at_fit: dict[int, Any]) -> None:
         before, after = (KINDS[t[i].kind] if i in t else "no dates" for t in (at_fit, now))
         column = pd.DataFrame(X).iloc[:, i]
         if before != after and column.notna().any():
-            raise ValueError(
+            raise InputError(
                 f"Column {listed([column.name])} held {before} at fit, and holds {after} now. "
                 "Pass it in the same form both times, for example through pandas.to_datetime."
             )

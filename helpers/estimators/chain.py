@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from helpers.core.base import Estimator, Setting, clone
-from helpers.core.checks import Array, Labels, Table, require_same_rows
+from helpers.core.checks import Array, InputError, Labels, Table, require_same_rows
 from helpers.core.labels import as_labels
 from helpers.core.tables import as_rows
 from helpers.estimators.imputing import Imputer
@@ -113,7 +113,7 @@ class Chain(Estimator):
         """Change a copy of the step, because other chains may hold the same one."""
         names, steps = self._step_names(), self._steps()
         if names.count(prefix) != 1:
-            raise ValueError(f"This Chain has no single step {prefix!r}. It has {names}.")
+            raise InputError(f"This Chain has no single step {prefix!r}. It has {names}.")
         place = names.index(prefix)
         current = steps[place].get_params()
         if name not in current or current[name] is not value:

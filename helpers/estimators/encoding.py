@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.base import Transformer
-from helpers.core.checks import Array, Labels, require_room
+from helpers.core.checks import Array, InputError, Labels, require_room
 from helpers.core.tables import is_text
 
 UNSEEN = -1
@@ -34,7 +34,7 @@ class CodeBook:
         lookup = {value: code for code, value in enumerate(self.categories)}
         codes = [lookup.get(value, UNSEEN) for value in values]
         if not is_text(column) and set(codes) == {UNSEEN}:
-            raise ValueError(
+            raise InputError(
                 f"Column {column.name!r} held text at fit, and holds numbers now. "
                 "Pass it in the same form both times."
             )
@@ -47,7 +47,7 @@ def code_books(frame: pd.DataFrame) -> dict[Any, CodeBook]:
 
 def require_numeric(column: pd.Series) -> pd.Series:
     if is_text(column) and column.notna().any():
-        raise ValueError(
+        raise InputError(
             f"Column {column.name!r} held numbers at fit, and holds text now. Correct those cells."
         )
     return column.astype(float) if is_text(column) else column

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.base import Transformer
-from helpers.core.checks import Array, Labels, require_choice, require_count
+from helpers.core.checks import Array, InputError, Labels, require_choice, require_count
 from helpers.core.tables import as_matrix, is_text
 from helpers.core.times import from_seconds, is_time
 from helpers.engine.neighbours import NeighbourIndex
@@ -69,12 +69,12 @@ class Imputer(Transformer):
         if self.n_neighbors is not None:
             require_count("n_neighbors", self.n_neighbors, 1)
             if self.strategy != "neighbours":
-                raise ValueError(
+                raise InputError(
                     f"strategy={self.strategy!r} would ignore n_neighbors. "
                     'Pass strategy="neighbours", or leave n_neighbors out.'
                 )
         if (self.strategy == "constant") != (self.fill_value is not None):
-            raise ValueError(
+            raise InputError(
                 'fill_value and strategy="constant" go together. Give both or neither.'
             )
         self.fill_values_ = {name: self._fill_value(column) for name, column in frame.items()}
@@ -90,12 +90,12 @@ class Imputer(Transformer):
         if self.strategy == "category" and text:
             return "missing"
         if not column.count():
-            raise ValueError(
+            raise InputError(
                 f"Column {column.name!r} has no value to learn from. "
                 'Drop it, or use strategy="constant".'
             )
         if text and self.strategy in ("mean", "median"):
-            raise ValueError(
+            raise InputError(
                 f"Column {column.name!r} holds text, which has no {self.strategy}. "
                 'Use strategy="mode", or the default.'
             )
@@ -135,13 +135,13 @@ class Imputer(Transformer):
         if name in self.time_columns_:
             filled = with_fills(column, fills)
             if not is_time(filled):
-                raise ValueError(
+                raise InputError(
                     f"Column {name!r} holds dates or durations, so {fills!r} cannot fill it. "
                     "Give a pandas.Timestamp or Timedelta, or use the default strategy."
                 )
             return filled
         if isinstance(fills, str):
-            raise ValueError(
+            raise InputError(
                 f"Column {name!r} holds numbers, so {fills!r} cannot fill it. "
                 'Give a number, or use strategy="category".'
             )

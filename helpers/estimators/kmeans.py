@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from helpers.core.base import Estimator
-from helpers.core.checks import Array, Labels, Table, require_choice, require_count
+from helpers.core.checks import Array, InputError, Labels, Table, require_choice, require_count
 from helpers.core.chunks import progress
 from helpers.core.tables import as_matrix, require_measurable
 from helpers.engine.lloyd import Assignment, iterate, plus_plus_start, random_start
@@ -18,7 +18,7 @@ def require_distinct_rows(X: Array, k: int) -> None:
         distinct.add(tuple(row.tolist()))
         if len(distinct) == k:
             return
-    raise ValueError(
+    raise InputError(
         f"n_clusters is {k}, but X has only {len(distinct)} distinct rows. "
         f"Choose {len(distinct)} or fewer."
     )
@@ -110,7 +110,7 @@ class KMeans(Estimator):
         named = hasattr(self.init, "columns") and hasattr(X, "columns")
         centres = as_matrix(self.init[X.columns] if named else self.init)
         if centres.shape != (k, matrix.shape[1]):
-            raise ValueError(
+            raise InputError(
                 f"init has shape {centres.shape}. Give {k} centres of {matrix.shape[1]} columns."
             )
         return matrix, iter([centres.copy()])

@@ -6,7 +6,15 @@ from typing import Self
 import numpy as np
 
 from helpers.core.base import Classifier, Setting, clone, winners
-from helpers.core.checks import Array, Labels, Table, require_choice, require_count, require_number
+from helpers.core.checks import (
+    Array,
+    InputError,
+    Labels,
+    Table,
+    require_choice,
+    require_count,
+    require_number,
+)
 from helpers.core.labels import encode_labels
 from helpers.core.tables import as_matrix, as_rows
 from helpers.engine.neighbours import NeighbourIndex
@@ -20,7 +28,7 @@ LARGEST_P = 16  # Higher powers of small differences underflow to zero.
 def require_neighbours(k: int, rows: int) -> None:
     require_count("n_neighbors", k, 1)
     if k > rows:
-        raise ValueError(
+        raise InputError(
             f"n_neighbors is {k}, but there are only {rows} training rows. Choose {rows} or fewer."
         )
 
@@ -93,15 +101,15 @@ class KNNClassifier(Classifier):
         ignored = f'This metric would ignore p={self.p}. Pass metric="minkowski", or leave p out.'
         if callable(self.metric):
             if self.p is not None:
-                raise ValueError(ignored)
+                raise InputError(ignored)
             return PlainSearch(X, labels, self.metric)
         require_choice("metric", self.metric, POWERS)
         power = POWERS[self.metric] if self.p is None else self.p
         require_number("p", power, 1)
         if self.metric != "minkowski" and power != POWERS[self.metric]:
-            raise ValueError(ignored)
+            raise InputError(ignored)
         if power > LARGEST_P:
-            raise ValueError(f"p must be at most {LARGEST_P}, or small differences round to zero.")
+            raise InputError(f"p must be at most {LARGEST_P}, or small differences round to zero.")
         return NeighbourIndex(X, labels, power)
 
     def _queries(self, X: Table, ks: Sequence[int]) -> Array:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from helpers.core.checks import Array
+from helpers.core.checks import Array, InputError
 from helpers.core.chunks import in_parallel, slices
 from helpers.textbook import knn
 
@@ -22,12 +22,12 @@ class PlainSearch:
         result = np.asarray(self.distance(read_only(self.X), read_only(query)))
         needed = f"metric(X, query) must return one number for each of the {len(self.X)} rows of X"
         if result.shape != (len(self.X),) or result.dtype.kind not in "biuf":
-            raise ValueError(
+            raise InputError(
                 f"{needed}, but it returned {result.dtype} of shape {result.shape}. "
                 "Work along axis=1, as in np.abs(X - query).sum(axis=1)."
             )
         if not (np.isfinite(result) & (result >= 0)).all():
-            raise ValueError(f"{needed}, and none may be negative, infinite or NaN.")
+            raise InputError(f"{needed}, and none may be negative, infinite or NaN.")
         return result.astype(float)
 
     def vote(

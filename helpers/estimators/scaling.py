@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.base import Transformer
-from helpers.core.checks import Array, Labels, Table, require_count
+from helpers.core.checks import Array, InputError, Labels, Table, require_count
 from helpers.core.tables import as_matrix, is_text
 from helpers.core.times import from_seconds
 
@@ -33,10 +33,10 @@ class ZScore(Transformer):
         require_count("ddof", self.ddof, 0)
         numeric = [name for name, column in frame.items() if not is_text(column)]
         if not numeric:
-            raise ValueError("X holds only text, and ZScore scales numbers. Encode it first.")
+            raise InputError("X holds only text, and ZScore scales numbers. Encode it first.")
         matrix = as_matrix(frame[numeric], allow_gaps=True)
         if (sparse := np.isfinite(matrix).sum(axis=0) <= self.ddof).any():
-            raise ValueError(
+            raise InputError(
                 f"Column {numeric[sparse.argmax()]!r} needs more than {self.ddof} values "
                 "to have a standard deviation. Drop it, or add rows."
             )

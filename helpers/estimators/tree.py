@@ -7,7 +7,15 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.base import Classifier, Setting, clone, winners
-from helpers.core.checks import Array, Labels, Table, require_choice, require_count, require_number
+from helpers.core.checks import (
+    Array,
+    InputError,
+    Labels,
+    Table,
+    require_choice,
+    require_count,
+    require_number,
+)
 from helpers.core.labels import encode_labels
 from helpers.core.tables import as_frame, as_matrix, as_rows
 from helpers.engine import cart, pruning
@@ -129,7 +137,7 @@ class DecisionTreeClassifier(Classifier):
             row = row.to_frame().T
         frame = as_frame(self._match_columns(row))
         if len(frame) != 1:
-            raise ValueError(f"explain takes one row, not {len(frame)}. Select it with .iloc[[0]].")
+            raise InputError(f"explain takes one row, not {len(frame)}. Select it with .iloc[[0]].")
         numbers, sides = tree_nodes.path_to(self.tree_, self.apply(frame)[0])
         values = {column.name: frame.iloc[0, i] for i, column in enumerate(self._columns())}
         return tree_nodes.as_story([self.node(number) for number in numbers], sides, values)

@@ -6,7 +6,14 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.base import Transformer
-from helpers.core.checks import Array, Labels, require_choice, require_number, require_room
+from helpers.core.checks import (
+    Array,
+    InputError,
+    Labels,
+    require_choice,
+    require_number,
+    require_room,
+)
 from helpers.core.labels import encode_labels
 from helpers.core.tables import as_matrix, is_text
 from helpers.estimators.encoding import CodeBook, require_numeric
@@ -60,10 +67,10 @@ class ValueDifferenceEncoder(Transformer):
         require_choice("output", self.output, ("rates", "log-odds"))
         require_number("smoothing", self.smoothing, 1e-6)
         if y is None:
-            raise ValueError("ValueDifferenceEncoder learns from the labels. Call fit(X, y).")
+            raise InputError("ValueDifferenceEncoder learns from the labels. Call fit(X, y).")
         self.classes_, labels = encode_labels(frame, y)
         if len(self.classes_) < 2:
-            raise ValueError("y has one class, so values cannot differ. Add other classes.")
+            raise InputError("y has one class, so values cannot differ. Add other classes.")
         self._require_room(frame)
         self.levels_: dict[Any, CodeBook | Bins] = {}
         self.tables_: dict[Any, Array] = {}

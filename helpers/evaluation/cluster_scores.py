@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.core.checks import Labels, Table, require_same_rows
+from helpers.core.checks import InputError, Labels, Table, require_same_rows
 from helpers.core.chunks import in_parallel, slices
 from helpers.core.labels import as_labels
 from helpers.core.tables import as_matrix, require_measurable
@@ -28,7 +28,7 @@ def match_clusters(y: Labels, clusters: Labels) -> dict[Any, Any]:
 
     counts = overlap(y, clusters)
     if len(counts.index) > len(counts.columns):
-        raise ValueError(
+        raise InputError(
             f"{len(counts.index)} clusters cannot be matched one to one with "
             f"{len(counts.columns)} classes. Use fewer clusters, or score with adjusted_rand."
         )
@@ -69,7 +69,7 @@ def silhouette(X: Table, clusters: Labels) -> float:
     codes, _ = pd.factorize(as_labels(clusters, "clusters"))
     sizes, order = np.bincount(codes), np.argsort(codes, kind="stable")
     if not 1 < len(sizes) < len(matrix):
-        raise ValueError("A silhouette needs at least two clusters, and fewer clusters than rows.")
+        raise InputError("A silhouette needs at least two clusters, and fewer clusters than rows.")
     ends = np.cumsum(sizes)
     starts = np.concatenate(
         [np.arange(a, b, BLOCK) for a, b in zip(ends - sizes, ends, strict=True)]

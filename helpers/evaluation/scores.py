@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.core.checks import Labels, listed, require_choice, require_same_rows
+from helpers.core.checks import InputError, Labels, listed, require_choice, require_same_rows
 from helpers.core.labels import as_labels, is_right, paired
 
 
@@ -119,7 +119,7 @@ def usual_positive(classes: list[Any]) -> Any:
         return classes[1]
     if classes[0] in (-1, 0, 1):  # False and True are 0 and 1.
         return 1
-    raise ValueError(
+    raise InputError(
         f"These rows have only the class {listed(classes)}, which may be the positive or the "
         "negative one. Name the positive class with positive=."
     )
@@ -149,7 +149,7 @@ def roc_curve(is_positive: Labels, confidence: Labels) -> pd.DataFrame:
     truth, levels = as_labels(is_positive, "is_positive"), as_labels(confidence, "confidence")
     require_same_rows(is_positive=truth, confidence=levels)
     if set(truth) != {False, True}:
-        raise ValueError("is_positive must hold both True and False, as in y == '>50K'.")
+        raise InputError("is_positive must hold both True and False, as in y == '>50K'.")
     positive = np.asarray(truth, bool)
     _, ranks = np.unique(-np.asarray(levels, float).round(12), return_inverse=True)
     rates = {}

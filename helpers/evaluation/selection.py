@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.base import Setting, clone
-from helpers.core.checks import Array, Labels, Table, require_same_rows
+from helpers.core.checks import Array, InputError, Labels, Table, require_same_rows
 from helpers.core.chunks import in_parallel
 from helpers.core.labels import as_labels, encode_labels
 from helpers.core.tables import as_rows
@@ -121,11 +121,11 @@ def grid_search(
     grid: for each parameter's name, the values to try.
     """
     if any(isinstance(values, str) or not isinstance(values, Iterable) for values in grid.values()):
-        raise ValueError('Give each parameter in the grid a list, as in {"criterion": ["gini"]}.')
+        raise InputError('Give each parameter in the grid a list, as in {"criterion": ["gini"]}.')
     lists = {name: list(values) for name, values in grid.items()}
     settings = combinations(lists)
     if not settings:
-        raise ValueError("A parameter in the grid has no values. Give each at least one.")
+        raise InputError("A parameter in the grid has no values. Give each at least one.")
     results = summarise(settings, fold_scores(model, lists, X, y, cv))
     best = int(results["chosen"].argmax())
     fitted = clone(model).set_params(**settings[best]).fit(X, y)
@@ -147,7 +147,7 @@ def sweep_k(
     names = [name for name in model.get_params() if name in ("n_neighbors", "model__n_neighbors")]
     ks = list(ks)
     if not names or not ks:
-        raise ValueError("sweep_k needs a KNNClassifier, or a Chain ending in one, and some ks.")
+        raise InputError("sweep_k needs a KNNClassifier, or a Chain ending in one, and some ks.")
     grid = {names[0]: ks}
     table = summarise(combinations(grid), fold_scores(model, grid, X, y, cv))
     if training:

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from helpers.core.checks import Array, Labels, Table, require_count, require_same_rows
+from helpers.core.checks import Array, InputError, Labels, Table, require_count, require_same_rows
 from helpers.core.labels import as_labels
 
 Folds: TypeAlias = Any  # A count, pairs of row positions, or a splitter such as KFold(3).
@@ -41,13 +41,13 @@ def train_test_split(
         it can, and always keeps a training row.
     """
     if isinstance(stratify, bool | str):
-        raise ValueError("stratify takes the labels themselves. Pass stratify=y, or leave it out.")
+        raise InputError("stratify takes the labels themselves. Pass stratify=y, or leave it out.")
     require_same_rows(X=X, y=y)
     if stratify is not None:
         require_same_rows(X=X, stratify=stratify)
     n_test = math.ceil(test_size * len(X)) if isinstance(test_size, float) else test_size
     if not 0 < n_test < len(X):
-        raise ValueError(
+        raise InputError(
             f"test_size={test_size} of {len(X)} rows leaves one side without rows. "
             "Give a share between 0 and 1, or more rows."
         )
@@ -57,7 +57,7 @@ def train_test_split(
     else:
         order, sizes = shuffled_by_class(stratify, random)
         if n_test > len(X) - len(sizes):
-            raise ValueError(
+            raise InputError(
                 f"{len(sizes)} classes cannot all keep a training row. Lower test_size."
             )
         # The i-th of a class's n rows queues at (i + 1/2) / n, and its last row behind all others.
@@ -82,7 +82,7 @@ def stratified_folds(
     require_count("cv", n_folds, 2)
     require_count("repeats", repeats, 1)
     if n_folds > len(y):
-        raise ValueError(f"{len(y)} rows cannot fill {n_folds} folds. Use fewer folds.")
+        raise InputError(f"{len(y)} rows cannot fill {n_folds} folds. Use fewer folds.")
     random, folds = np.random.RandomState(random_state), []
     for _ in range(repeats):
         fold_of = np.argsort(shuffled_by_class(y, random)[0]) % n_folds
@@ -95,7 +95,7 @@ def stratified_folds(
 def as_folds(cv: Folds, X: Table, y: Labels) -> list[tuple[Array, Array]]:
     if hasattr(cv, "get_n_splits"):
         if "Group" in type(cv).__name__:
-            raise ValueError("This cv needs the groups. Pass list(cv.split(X, y, groups)) as cv.")
+            raise InputError("This cv needs the groups. Pass list(cv.split(X, y, groups)) as cv.")
         cv = cv.split(X, y)
     if not np.iterable(cv):
         return stratified_folds(y, cv)
@@ -105,5 +105,5 @@ def as_folds(cv: Folds, X: Table, y: Labels) -> list[tuple[Array, Array]]:
         side.size and side.dtype.kind in "iu" and side.min() >= 0 and side.max() < len(y)
         for side in sides
     ):
-        raise ValueError(f"cv must be a count, or pairs of row positions from 0 to {len(y) - 1}.")
+        raise InputError(f"cv must be a count, or pairs of row positions from 0 to {len(y) - 1}.")
     return folds

@@ -6,7 +6,7 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
-from helpers.core.checks import Labels, require_same_rows
+from helpers.core.checks import InputError, Labels, require_same_rows
 from helpers.core.labels import as_labels, encode_labels, is_right
 
 Z = NormalDist().inv_cdf(0.975)
@@ -19,7 +19,7 @@ def wilson_interval(hits: float, rows: int) -> tuple[float, float]:
     hits, rows: the share is hits / rows.
     """
     if not 0 <= hits <= rows or rows < 1:
-        raise ValueError(f"hits must lie between 0 and rows, not {hits} of {rows}.")
+        raise InputError(f"hits must lie between 0 and rows, not {hits} of {rows}.")
     middle = (hits + Z**2 / 2) / (rows + Z**2)
     half = Z * (hits * (rows - hits) / rows + Z**2 / 4) ** 0.5 / (rows + Z**2)
     return max(float(middle - half), 0.0), min(float(middle + half), 1.0)

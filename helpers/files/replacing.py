@@ -8,9 +8,14 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
+from helpers.core.checks import InputError
 from helpers.files.project import folder_in_words
 
 REFUSED = (errno.EACCES, errno.EPERM, errno.EROFS)
+
+
+class WriteError(InputError, OSError):
+    """A file cannot be written where the caller asked."""
 
 
 def replace_files(contents: Mapping[Path, bytes]) -> None:
@@ -66,5 +71,5 @@ def restore(path: Path, old: Path, new: Path) -> None:
         path.unlink()
 
 
-def cannot_write(path: Path, cause: str | None, advice: str) -> OSError:
-    return OSError(f"{path.name} cannot be written ({cause}). {advice}")
+def cannot_write(path: Path, cause: str | None, advice: str) -> WriteError:
+    return WriteError(f"{path.name} cannot be written ({cause}). {advice}")

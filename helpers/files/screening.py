@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.core.checks import listed
+from helpers.core.checks import InputError, listed
 from helpers.core.tables import is_text
 from helpers.core.times import is_time
 from helpers.files.spelling import did_you_mean, loosely, respell
@@ -38,13 +38,13 @@ class Task:
                 c for c in self.columns if c != self.y.name or table.shape[1] == len(self.columns)
             ]
             if len(order) != table.shape[1]:
-                raise ValueError(
+                raise InputError(
                     f"TO_PREDICT has no header, so it needs {len(order)} columns in TABLE's order."
                 )
             table = table.set_axis(order, axis="columns")
         names = {loosely(name): name for name in table}
         if absent := [name for name in self.X if name not in table and loosely(name) not in names]:
-            raise ValueError(f"TO_PREDICT lacks the column {listed(absent)}. Add or rename it.")
+            raise InputError(f"TO_PREDICT lacks the column {listed(absent)}. Add or rename it.")
         aligned = pd.DataFrame({c: table[c if c in table else names[loosely(c)]] for c in self.X})
         for name, known in self.X.items():
             if is_text(known) and name not in self.kept:
@@ -60,15 +60,15 @@ def find_target(table: pd.DataFrame, target: Any) -> Any:
     if len(matches) == 1:
         return matches[0]
     hint = did_you_mean(target, table.columns)
-    raise ValueError(f"TARGET {target!r} is not a column.{hint} The table has {listed(table, 30)}.")
+    raise InputError(f"TARGET {target!r} is not a column.{hint} The table has {listed(table, 30)}.")
 
 
 def require_classes(y: pd.Series) -> None:
     counts = y.value_counts()
     if len(y) < FEWEST_ROWS:
-        raise ValueError(f"Only {len(y)} rows have a label, and a fair test needs {FEWEST_ROWS}.")
+        raise InputError(f"Only {len(y)} rows have a label, and a fair test needs {FEWEST_ROWS}.")
     if len(counts) == 1:
-        raise ValueError(
+        raise InputError(
             f"TARGET {y.name!r} has the single class {listed(counts.index)}, so there is nothing "
             "to tell apart. Choose another column. "
             "If its labels differ only by case, name it in KEEP."
@@ -81,7 +81,7 @@ def require_classes(y: pd.Series) -> None:
         measured = len(counts) > 10 if y.dtype.kind == "f" else len(counts) > 20 and not numbered
     if measured or len(counts) > len(y) / 2:
         kind = "a name or free text" if is_text(y) else "a continuous measurement"
-        raise ValueError(
+        raise InputError(
             f"TARGET {y.name!r} has {len(counts):,} different values in {len(y):,} rows, so it is "
             f"{kind}, not a class. Choose another column, or group its values into a few classes."
         )
@@ -134,5 +134,5 @@ def classification_task(table: pd.DataFrame, target: Any, keep: Collection[Any] 
     }
     set_aside = {name: reason for name, reason in reasons.items() if reason}
     if len(set_aside) == labelled.shape[1]:
-        raise ValueError(f"No column is left to learn from: {set_aside}. Name some in KEEP.")
+        raise InputError(f"No column is left to learn from: {set_aside}. Name some in KEEP.")
     return Task(labelled.drop(columns=list(set_aside)), y, set_aside, notes, keep, list(table))

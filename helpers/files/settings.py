@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from helpers.core.checks import listed
+from helpers.core.checks import InputError, listed
 from helpers.files.spelling import did_you_mean
 
 
@@ -40,7 +40,7 @@ def load_settings(folder: str | Path = ".") -> Settings:
     for key in values:
         if key not in DEFAULTS:
             hint = did_you_mean(key, DEFAULTS) or f" Use {listed(DEFAULTS, 30)}."
-            raise ValueError(f"report.toml has no setting {key!r}.{hint}")
+            raise InputError(f"report.toml has no setting {key!r}.{hint}")
     chosen: dict[str, Any] = {}
     for key, default in DEFAULTS.items():
         value = values.get(key, default)
@@ -51,7 +51,7 @@ def load_settings(folder: str | Path = ".") -> Settings:
     paths = [path.resolve() for path in chosen.values() if isinstance(path, Path)]
     for key in OUTPUTS:
         if paths.count(chosen[key].resolve()) > 1:
-            raise ValueError(
+            raise InputError(
                 f"report.toml names {chosen[key].name} twice. Predictions need their own file."
             )
     return Settings(**chosen)
@@ -59,7 +59,7 @@ def load_settings(folder: str | Path = ".") -> Settings:
 
 def as_path(key: str, value: Any) -> Path:
     if any(character < " " for character in str(value)):  # "C:\new" holds a line break.
-        raise ValueError(
+        raise InputError(
             f"report.toml: put {key} in single quotes, which keep its backslashes. "
             "If it has an apostrophe, put three on each side."
         )
@@ -70,13 +70,13 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         text = path.read_text(encoding="utf-8-sig")
     except FileNotFoundError:
-        raise ValueError("report.toml is missing. It belongs beside the notebooks.") from None
+        raise InputError("report.toml is missing. It belongs beside the notebooks.") from None
     except UnicodeError:
-        raise ValueError("report.toml is not in UTF-8. Save it with that encoding.") from None
+        raise InputError("report.toml is not in UTF-8. Save it with that encoding.") from None
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise ValueError(f"report.toml cannot be read: {error}. {remedy(text)}") from None
+        raise InputError(f"report.toml cannot be read: {error}. {remedy(text)}") from None
 
 
 def remedy(text: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from helpers.core.checks import Labels
+from helpers.core.checks import InputError, Labels
 from helpers.core.labels import as_labels
 from helpers.files.project import folder_in_words
 from helpers.files.reading import files_read
@@ -26,9 +26,9 @@ def write_predictions(labels: Labels, path: str | Path, column: str = "Income") 
     """
     path = destination(Path(path).expanduser())
     if path.suffix.lower() in (".xlsx", ".xls"):
-        raise ValueError(f"Predictions are written as CSV. Name the file {path.stem}.csv instead.")
+        raise InputError(f"Predictions are written as CSV. Name the file {path.stem}.csv instead.")
     if path in files_read - _written:
-        raise ValueError(
+        raise InputError(
             f"{path.name} was read as an input, so it was left alone. "
             "Choose another name for the predictions."
         )
@@ -65,7 +65,7 @@ def require_replaceable(path: Path, content: bytes) -> None:
     """Refuse to put the predictions in `content` in place of anything but earlier ones."""
     (header,) = next(csv.reader(StringIO(content.decode("utf-8-sig"))))
     if path.is_file() and not holds_predictions(path, header):
-        raise ValueError(
+        raise InputError(
             f"{path.name} in {folder_in_words(path.parent)} holds something other than one "
             f"column headed {header!r}, so it was left alone. Move it away, or choose another "
             "name for the predictions."

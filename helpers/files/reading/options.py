@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from numbers import Integral
 
+from helpers.core.checks import InputError
+
 SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
 GAP_WORDS = ("NA", "N/A", "n/a", "NaN", "nan", "NaT", "<NA>", "NULL", "null")
 GAPS = ("", "?", *GAP_WORDS, *SPREADSHEET_ERRORS)
 LIMITS = {"bytes": 1_000_000_000, "lines": 5_000_000, "columns": 5_000}
 
 
-class TableError(ValueError):
+class TableError(InputError):
     """A file cannot be read for certain. The message says where, and what to change."""
 
 
