@@ -9,6 +9,8 @@ from functools import cache
 from time import monotonic
 from typing import TypeVar
 
+from helpers.core.progress_bar import ProgressBar
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -35,7 +37,8 @@ def progress(total: int, title: str) -> Iterator[Callable[[int], None]]:
     """Yield `advance(steps)`. Only the outermost task draws a bar, and only if it is slow."""
     cancelled = _thread.cancelled
     draws = not (cancelled or _thread.has_bar or os.environ.get(QUIET_VARIABLE))
-    started, done, bar = monotonic(), 0, None
+    started, done = monotonic(), 0
+    bar: ProgressBar | None = None
 
     def advance(steps: int) -> None:
         nonlocal done, bar
@@ -43,17 +46,17 @@ def progress(total: int, title: str) -> Iterator[Callable[[int], None]]:
             raise KeyboardInterrupt
         done += steps
         if bar is not None:
-            bar.update(steps)
+            bar.advance(steps)
         elif draws and monotonic() - started > QUIET_SECONDS:
-            from tqdm.auto import tqdm
+            bar = ProgressBar(total, done, title)
 
-            bar = tqdm(total=total, initial=done, desc=title, leave=False)
-
-    _thread.has_bar |= draws
+    if draws:
+        _thread.has_bar = True
     try:
         yield advance
     finally:
-        _thread.has_bar &= not draws
+        if draws:
+            _thread.has_bar = False
         if bar is not None:
             bar.close()
 
@@ -69,8 +72,11 @@ def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], title: st
     results = []
     try:
         with progress(len(items), title) as advance:
-            alone = len(items) == 1 or _thread.cancelled
-            for result in map(work, items) if alone else _pool(os.getpid()).map(as_worker, items):
+            if len(items) == 1 or _thread.cancelled:
+                finished: Iterator[Result] = map(work, items)
+            else:
+                finished = _pool(os.getpid()).map(as_worker, items)
+            for result in finished:
                 results.append(result)
                 advance(1)
     finally:

@@ -56,9 +56,10 @@ def run_one(chapter: Chapter, staging: Path, vector: bool) -> None:
         record_timing=False,
         coalesce_streams=True,
         on_cell_start=before_cell,
-        extra_arguments=["--InlineBackend.figure_formats=svg"] * vector,
+        extra_arguments=["--InlineBackend.figure_formats=svg"] if vector else [],
     )
-    variables = {STAGING_VARIABLE: str(staging), QUIET_VARIABLE: "1", VECTOR_VARIABLE: "1" * vector}
+    variables = {STAGING_VARIABLE: str(staging), QUIET_VARIABLE: "1"}
+    variables[VECTOR_VARIABLE] = "1" if vector else ""
     usual = signal.getsignal(signal.SIGINT)
     try:
         client.execute(
