@@ -7,7 +7,6 @@ dependencies:
   - beautifulsoup4
   - chardet>=7.4
   - ipython>=9.1
-  - ipywidgets
   - jupyterlab
   - matplotlib-base>=3.10
   - nbclient
