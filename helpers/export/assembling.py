@@ -11,14 +11,10 @@ from urllib.parse import unquote, urlsplit
 from bs4 import BeautifulSoup
 
 from helpers.export import BuildError
-from helpers.export.cell_html import box, cell_html, listing
+from helpers.export.appendix import source_appendix
+from helpers.export.cell_html import cell_html
 from helpers.export.chapters import Chapter, tags
 from helpers.export.tables import tidy_table
-
-ALGORITHMS = (
-    "blocks neighbours voting knn lloyd kmeans cart growing pruning tree imputing encoding "
-    "value_difference scaling splitting selection scores cluster_scores uncertainty"
-)
 
 
 def parsed(html: str) -> Any:
@@ -32,8 +28,11 @@ def assemble(chapters: list[Chapter], scratch: Path, with_code: bool, appendix: 
         page, back = parsed(""), parsed("")
         # The answer follows the title, ahead of the cells that had to run to compute it.
         cells = chapter.notebook.cells
-        for cell in cells[:1] + sorted(cells[1:], key=lambda cell: "answer" not in tags(cell)):
-            (back if "closing" in tags(cell) else page).append(parsed(cell_html(cell, with_code)))
+        answers = [cell for cell in cells[1:] if "answer" in tags(cell)]
+        others = [cell for cell in cells[1:] if "answer" not in tags(cell)]
+        for cell in [*cells[:1], *answers, *others]:
+            section = back if "closing" in tags(cell) else page
+            section.append(parsed(cell_html(cell, with_code)))
         if not (title := page.find("h1")):
             page.insert(0, parsed(f"<h1>{escape(chapter.path.stem.replace('_', ' '))}</h1>"))
             title = page.h1
@@ -43,7 +42,8 @@ def assemble(chapters: list[Chapter], scratch: Path, with_code: bool, appendix: 
             other.name = "h2"
         for heading in back.find_all(re.compile("^h[2-6]$")):
             heading.name = f"h{int(heading.name[1]) - 1}"
-        number += not chapter.is_overview
+        if not chapter.is_overview:
+            number += 1
         targets[chapter.path.name, ""] = f"chapter-{index}", number
         headings = [h for part in (page, back) for h in part.find_all(re.compile("^h[1-6]$"))]
         for place, heading in enumerate(headings):
@@ -57,7 +57,7 @@ def assemble(chapters: list[Chapter], scratch: Path, with_code: bool, appendix: 
         closing.append(back)
     body.append(closing)
     if appendix:
-        body.append(parsed(source_appendix()))
+        body.append(parsed(source_appendix(chapters)))
     for link in body.select("a[href]"):
         relink(link, targets)
     for place, image in enumerate(body.find_all("img")):
@@ -67,15 +67,6 @@ def assemble(chapters: list[Chapter], scratch: Path, with_code: bool, appendix: 
     for tag in body.select("style, iframe, video, audio, object, script:not([type^='math/tex'])"):
         tag.extract()
     return str(body)
-
-
-def source_appendix() -> str:
-    html = '<h1 id="appendix" class="unnumbered">Appendix: the algorithms’ source</h1>'
-    for name in ALGORITHMS.split():
-        source = next(Path(__file__).parents[1].glob(f"*/{name}.py")).read_text(encoding="utf-8")
-        html += f'<h2 id="source-{name}" class="unnumbered">helpers/{name}.py</h2>'
-        html += box("source", listing(source, "python"))
-    return html
 
 
 def relink(link: Any, targets: dict[tuple[str, str], tuple[str, int]]) -> None:

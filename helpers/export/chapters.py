@@ -18,10 +18,6 @@ class Chapter:
     places: list[int]  # Each cell's number in the file, counted from 1.
     content: bytes  # The file as it was read.
 
-    @property
-    def number(self) -> int:
-        return int(re.split(r"\D", self.path.name)[0])
-
     def changed_on_disk(self) -> bool:
         return not self.path.is_file() or self.path.read_bytes() != self.content
 
@@ -49,44 +45,56 @@ def belongs(cell: NotebookNode, part: str | None) -> bool:
     return part is None or not tags(cell) & ({*PARTS, "both-parts"} - {part})
 
 
-def read_chapters(folder: Path, part: str | None, whole: bool = False) -> list[Chapter]:
-    """The numbered notebooks in order. One whose metadata names no part belongs to every part."""
-    numbered = {path: re.match(r"\d+", path.name) for path in folder.glob("*.ipynb")}
-    chapters = []
-    for _, path in sorted((int(match[0]), path) for path, match in numbered.items() if match):
-        content = path.read_bytes()
-        try:
-            notebook = nbformat.reads(content.decode("utf-8-sig"), as_version=4)
-        except (ValueError, AttributeError, nbformat.ValidationError):
-            raise BuildError(
-                f"{path.name} is not a valid notebook. Mend it or move it away."
-            ) from None
-        if part is None or notebook.metadata.get("part", part) in (part, "overview"):
-            kept = {
-                i: cell for i, cell in enumerate(notebook.cells, 1) if whole or belongs(cell, part)
-            }
-            notebook.cells = list(kept.values())
-            chapters.append(Chapter(path, notebook, list(kept), content))
-    if not chapters:
+def numbered_notebooks(folder: Path) -> list[Path]:
+    found = [path for path in folder.glob("*.ipynb") if number_of(path) is not None]
+    if not found:
         raise BuildError(
             "There is no numbered notebook, such as 01_intro.ipynb, beside report.toml."
         )
+    return sorted(found, key=lambda path: (number_of(path), path))
+
+
+def number_of(path: Path) -> int | None:
+    digits = re.match(r"\d+", path.name)
+    return int(digits[0]) if digits else None
+
+
+def read_whole(path: Path) -> Chapter:
+    content = path.read_bytes()
+    try:
+        notebook = nbformat.reads(content.decode("utf-8-sig"), as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError):
+        raise BuildError(f"{path.name} is not a valid notebook. Mend it or move it away.") from None
+    return Chapter(path, notebook, list(range(1, len(notebook.cells) + 1)), content)
+
+
+def read_chapters(folder: Path, part: str | None) -> list[Chapter]:
+    """The numbered notebooks in order. One whose metadata names no part belongs to every part."""
+    chapters = []
+    for chapter in map(read_whole, numbered_notebooks(folder)):
+        notebook = chapter.notebook
+        if part is None or notebook.metadata.get("part", part) in (part, "overview"):
+            chapter.places = [i for i in chapter.places if belongs(notebook.cells[i - 1], part)]
+            notebook.cells = [notebook.cells[i - 1] for i in chapter.places]
+            chapters.append(chapter)
+    if not chapters:
+        raise BuildError(f"No numbered notebook belongs to the part {part}.")
     return chapters
 
 
-def choose(chapters: list[Chapter], wanted: list[str]) -> list[Chapter]:
-    """The chapters named by a number, as in 3 or 03, or by the start of their file's name."""
-
-    def matches(chapter: Chapter, name: str) -> bool:
-        if name.isdecimal():
-            return chapter.number == int(name)
-        return chapter.path.name.startswith(Path(name).name)
-
+def named_notebooks(folder: Path, wanted: list[str]) -> list[Path]:
+    """Each is named by its number, as in 3 or 03, or by the start of its file's name."""
+    paths, chosen = sorted(folder.glob("*.ipynb")), []
     for name in wanted:
-        if not any(matches(chapter, name) for chapter in chapters):
-            numbers = ", ".join(f"{chapter.number:02}" for chapter in chapters)
-            raise BuildError(f"There is no notebook {name}. Choose from {numbers}.")
-    return [chapter for chapter in chapters if any(matches(chapter, name) for name in wanted)]
+        if name.isdecimal():
+            matches = [path for path in paths if number_of(path) == int(name)]
+        else:
+            matches = [path for path in paths if path.name.startswith(Path(name).name)]
+        if not matches:
+            names = ", ".join(path.stem.split("_")[0] for path in paths)
+            raise BuildError(f"There is no notebook {name}. Choose from {names}.")
+        chosen += matches
+    return sorted(set(chosen))
 
 
 def for_storage(notebook: NotebookNode) -> NotebookNode:

@@ -10,7 +10,14 @@ from pathlib import Path
 import nbformat
 
 from helpers.export import PARTS, BuildError
-from helpers.export.chapters import choose, find_folder, for_storage, read_chapters
+from helpers.export.chapters import (
+    find_folder,
+    for_storage,
+    named_notebooks,
+    numbered_notebooks,
+    read_chapters,
+    read_whole,
+)
 from helpers.export.running import run
 from helpers.export.stored import require_current_outputs
 from helpers.files.datasets import BUNDLE
@@ -51,9 +58,9 @@ def build(options: argparse.Namespace) -> None:
 
 
 def refresh(options: argparse.Namespace) -> None:
-    chapters = read_chapters(find_folder(), None, whole=True)
-    if options.numbers:
-        chapters = choose(chapters, options.numbers)
+    folder = find_folder()
+    paths = named_notebooks(folder, options.names) if options.names else numbered_notebooks(folder)
+    chapters = [read_whole(path) for path in paths]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         run(chapters, Path(scratch), vector=False)
     files = {c.path: (nbformat.writes(for_storage(c.notebook)) + "\n").encode() for c in chapters}
@@ -88,13 +95,13 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument("--part", choices=PARTS, help="one assignment, as a report of its own")
     command.add_argument("--no-code", action="store_true", help="prose, tables and figures only")
     command.add_argument("--no-run", action="store_true", help="use the notebooks' stored outputs")
-    command.add_argument("--appendix", action="store_true", help="add the algorithms' source")
+    command.add_argument("--appendix", action="store_true", help="add the textbook files it uses")
     command = commands.add_parser("new", help="write an editable copy of the notebooks and data")
     command.set_defaults(act=new)
     command.add_argument("directory", type=Path)
     command = commands.add_parser("refresh", help="re-run the notebooks and store their outputs")
     command.set_defaults(act=refresh)
-    command.add_argument("numbers", nargs="*", help="such as 3; all notebooks if none is given")
+    command.add_argument("names", nargs="*", help="such as 3 or exercises; all chapters if none")
     return top
 
 
