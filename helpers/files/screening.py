@@ -25,6 +25,20 @@ class Task:
     kept: Collection[Any]
     columns: list[Any]  # All that the table had.
 
+    def profile(self) -> pd.DataFrame:
+        """For each column: its gaps, its different values and, unless it is text, their range."""
+        rows = {}
+        for name, column in self.X.items():
+            if is_text(column):
+                spread = ["text"] * 3
+            elif is_time(column):
+                spread = column.agg(["min", "median", "max"]).astype(str).tolist()
+            else:
+                spread = [f"{v:g}" for v in column.astype(float).agg(["min", "median", "max"])]
+            rows[name] = [column.isna().sum(), column.nunique(), *spread]
+        names = ["gaps", "different values", "min", "median", "max"]
+        return pd.DataFrame.from_dict(rows, "index", columns=names)
+
     def for_new_rows(self, options: dict[str, Any]) -> dict[str, Any]:
         """`read_table`'s options for a second table, which needs only the task's columns."""
         text = options.get("text", ())

@@ -2,12 +2,19 @@
 
 import re
 import tomllib
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from helpers.core.checks import InputError, listed
+from helpers.files.choices import check_choices
 from helpers.files.spelling import did_you_mean
+
+BASELINE_COLUMNS = [
+    *("age", "workclass", "education-num", "marital-status", "occupation"),
+    *("relationship", "race", "sex", "hours-per-week", "native-country"),
+]
+BASELINE_KS = list(range(1, 30, 2))
 
 
 @dataclass(frozen=True)
@@ -21,13 +28,21 @@ class Settings:
     adult_test: Path = Path("../data/adult.test")
     iris: Path = Path("../data/iris.csv")
     predictions: Path = Path("../report/predictions.csv")
+    ks: list[int] = field(default_factory=BASELINE_KS.copy)
+    folds: int = 5
+    metric: str = "manhattan"
+    columns: list[str] = field(default_factory=BASELINE_COLUMNS.copy)
+    submit: str = "best"
+    iris_test_share: float = 0.2
+    iris_seed: int = 1
     table: Path = Path("../data/iris.csv")
     target: str = "class"
     to_predict: Path | None = None
     table_predictions: Path = Path("../report/table_predictions.csv")
 
 
-DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Settings)}
+DEFAULTS = asdict(Settings())
+CHOICES = ("ks", "folds", "metric", "columns", "submit", "iris_test_share", "iris_seed")
 OUTPUTS = ("predictions", "table_predictions")
 
 
@@ -42,12 +57,18 @@ def load_settings(folder: str | Path = ".") -> Settings:
             hint = did_you_mean(key, DEFAULTS) or f" Use {listed(DEFAULTS, 30)}."
             raise InputError(f"report.toml has no setting {key!r}.{hint}")
     chosen: dict[str, Any] = {}
-    for key, default in DEFAULTS.items():
+    for key, default in asdict(Settings()).items():
         value = values.get(key, default)
-        if isinstance(default, str):
+        if key in CHOICES:
+            chosen[key] = default if value == "" else value
+        elif isinstance(default, str):
             chosen[key] = str(value)
         elif value or default:
             chosen[key] = Path(folder) / as_path(key, value or default)
+    try:
+        check_choices(**{key: chosen[key] for key in CHOICES})
+    except InputError as error:
+        raise InputError(f"report.toml: {error}") from None
     paths = [path.resolve() for path in chosen.values() if isinstance(path, Path)]
     for key in OUTPUTS:
         if paths.count(chosen[key].resolve()) > 1:

@@ -1,6 +1,7 @@
 import pytest
 
-from helpers.files.settings import load_settings
+from helpers.files.datasets import BUNDLE
+from helpers.files.settings import Settings, load_settings
 
 
 def test_settings_start_at_their_file(tmp_path):
@@ -21,6 +22,14 @@ def test_settings_start_at_their_file(tmp_path):
         ("autor = 'x'", "no setting 'autor'"),
         (r'iris = "C:\data"', "single quotes"),
         (r'iris = "C:\new"', "single quotes"),
+        ("ks = 5", "ks must be a list"),
+        ("ks = [1, 0]", "at least 1, not 0"),
+        ("ks = [3, 3]", "twice"),
+        ("folds = 1", "folds must be a whole number of at least 2"),
+        ("metric = 'Euclidian'", "Did you mean 'euclidean'"),
+        ("columns = ['age', 'ocupation']", "Did you mean 'occupation'"),
+        ("columns = ['income']", "not 'income'"),
+        ("submit = 'tree'", "'best', 'baseline'"),
         ("predictions = '../data/iris.csv'", "own file"),
     ],
 )
@@ -48,3 +57,8 @@ def test_the_advice_on_quotes_works(tmp_path, typed, meant):
         load_settings(tmp_path)
     path.write_text(str(refusal.value).split("as: ")[1], encoding="utf-8")
     assert load_settings(tmp_path).author == meant
+
+
+def test_the_bundled_file_spells_out_the_defaults(monkeypatch):
+    monkeypatch.chdir(BUNDLE / "notebooks")
+    assert load_settings() == Settings()
