@@ -1,29 +1,28 @@
 """What a notebook shows besides plain tables: sentences, source code and figures."""
 
 import base64
-import inspect
-import io
+import html
 import json
-import os
 import re
 import textwrap
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 import pandas as pd
+from IPython import get_ipython
 from IPython.display import Markdown, display
-from matplotlib import pyplot as plt
 from matplotlib.figure import Figure
-from matplotlib.text import Text
 
-from helpers import figures
-from helpers.core.look import VECTOR_VARIABLE
 from helpers.figures import style
+from helpers.figures.histograms import still_histograms
+from helpers.figures.moving import Moving
+from helpers.figures.pictures import DPI, checksum, pictures_of
+from helpers.files.choices import check_choices as check_choices
 from helpers.files.fingerprints import STAMP, fingerprints
 from helpers.files.settings import Settings, load_settings
+from helpers.files.source import PACKAGE, listings
 
-DPI = 150
+PLOTLY = "application/vnd.plotly.v1+json"
 
 
 def set_up() -> Settings:
@@ -31,28 +30,39 @@ def set_up() -> Settings:
     style.apply()
     pd.set_option("display.precision", 4, "display.max_colwidth", None)
     pd.set_option("display.html.use_mathjax", False)  # A dollar sign in a cell is not a formula.
+    _reload_listed_files()
     settings = load_settings()
     # This shows nothing, but is saved with the outputs, so that a build can tell if they are stale.
     display({"text/markdown": ""}, raw=True, metadata={STAMP: fingerprints(settings)})
     return settings
 
 
+def _reload_listed_files() -> None:
+    """An edit to a file that the chapters list takes effect with the next cell that is run."""
+    if (shell := get_ipython()) is None or shell.find_line_magic("autoreload"):
+        return
+    textbook = [f"helpers.textbook.{path.stem}" for path in PACKAGE.glob("textbook/[!_]*.py")]
+    shell.run_line_magic("load_ext", "autoreload")
+    shell.run_line_magic("autoreload", "explicit --full")  # Patching would lose the source lines.
+    shell.run_line_magic("aimport", ",".join([*textbook, "helpers.studies"]))
+
+
 def say(*sentences: str) -> None:
-    """Show Markdown sentences as one paragraph. Wrap names from the data in `code`."""
+    """Show Markdown `sentences` as one paragraph. Wrap names from the data in `code`."""
     display(Markdown(" ".join(" ".join(sentences).split())), include=["text/markdown"])
 
 
 def code(value: Any) -> str:
-    """A name or label in Markdown, exactly as it is written."""
+    """A `value`, such as a name or a label, in Markdown, exactly as it is written."""
     text = str(value)
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {text} {fence}" if "`" in text or not text else f"`{text}`"
 
 
 def listing(values: Iterable[Any], form: Any = code) -> str:
-    """As in "`a`, `b` and `c`"."""
-    words = [form(value) for value in values] or ["none"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+    """The `values`, each through `form`, as in "a, b and c"."""
+    *others, last = [form(value) for value in values] or ["none"]
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def scored(row: pd.Series) -> str:
@@ -63,19 +73,19 @@ def scored(row: pd.Series) -> str:
 
 
 def lead(comparison: pd.Series) -> str:
-    """The result of `compare` in words."""
+    """A `comparison` from `compare` in words."""
     points, low, high = 100 * comparison[["difference", "low", "high"]]
     verdict = "more than chance explains" if comparison["p"] < 0.05 else "within reach of chance"
     return f"{points:+.2f} points (95% interval {low:+.2f} to {high:+.2f}), which is {verdict}"
 
 
 def say_sources(notes: Iterable[str]) -> None:
-    """What was read and how, one line for each file."""
+    """The `notes` on what was read and how, one to a line."""
     display(Markdown("\n".join(f"- {code(note)}" for note in notes)), include=["text/markdown"])
 
 
 def percent(table: pd.DataFrame | pd.Series, digits: int = 2) -> pd.DataFrame:
-    """The table with its fractional columns written as percentages."""
+    """The table with its fractional columns written as percentages, to so many `digits`."""
     frame = pd.DataFrame(table)
     for i, (_, column) in enumerate(frame.items()):
         if column.dtype.kind == "f":
@@ -83,77 +93,57 @@ def percent(table: pd.DataFrame | pd.Series, digits: int = 2) -> pd.DataFrame:
     return frame
 
 
-def show_source(*functions: Any) -> None:
-    """The very code that runs, so that text and code cannot drift apart."""
-    sources = [textwrap.dedent(inspect.getsource(getattr(f, "py_func", f))) for f in functions]
-    listed = "\n\n".join(f"```python\n{source}```" for source in sources)
-    display({"text/markdown": listed}, raw=True, metadata={"source": True})
+def show_source(*items: Any) -> None:
+    """List the `items`, functions or modules, under their file's path. It is the code that runs."""
+    blocks = [f"```python\n{text}```" for text in listings(items)]
+    display({"text/markdown": "\n\n".join(blocks)}, raw=True, metadata={"source": True})
 
 
-def show(figure: Figure, title: str, alt: str) -> None:
-    """Show a figure under a title that states its finding. `alt` describes it in words."""
-    show_picture(_pictures(figure, title), f"{title}. {alt}", _numbers(figure))
+def show(figure: Figure | Moving, title: str, alt: str) -> None:
+    """Show a `figure` under a `title` that states its finding. `alt` describes it in words."""
+    if isinstance(figure, Moving):
+        # JupyterLab would show a PNG in place of the live figure, and later overwrite it.
+        pictures = pictures_of(figure.still, title, "svg") | {PLOTLY: _titled(figure.live, title)}
+        _show_picture(pictures, f"{title}. {alt}", checksum(figure.still))
+    else:
+        _show_picture(pictures_of(figure, title), f"{title}. {alt}", checksum(figure))
 
 
 def show_plotly(figure: Any, title: str, alt: str) -> None:
-    """Show plotly histograms, with a still twin for viewers that run no JavaScript."""
-    twin = figures.still_histograms(figure)
+    """`show` a `figure` of plotly histograms, with a still twin. `title` and `alt` are as there."""
     figure.update_layout(template="simple_white", height=330, margin={"t": 70, "l": 50, "r": 10})
-    figure.update_layout(title={"text": f"<b>{title}</b>", "font_size": 14, "x": 0.01})
     figure.update_layout(legend={"orientation": "h", "y": -0.3, "title_text": ""})
+    show(Moving(json.loads(figure.to_json()), still_histograms(figure)), title, alt)
+
+
+def _titled(live: dict[str, Any], title: str) -> dict[str, Any]:
+    lines = "<br>".join(html.escape(line, quote=False) for line in textwrap.wrap(title, 75))
+    heading = {"text": f"<b>{lines}</b>", "font": {"size": 14}, "x": 0.01}
     config = {"showSendToCloud": False, "displaylogo": False, "responsive": True}
-    live = {"application/vnd.plotly.v1+json": json.loads(figure.to_json()) | {"config": config}}
-    show_picture(_pictures(twin, title) | live, f"{title}. {alt}", _numbers(twin))
+    return live | {"layout": live["layout"] | {"title": heading}, "config": config}
 
 
 def show_tree(model: Any, title: str, max_depth: int | None = None, unit: str = "") -> None:
-    """Draw a fitted tree with Graphviz, down to `max_depth`."""
-    from helpers.figures.tree_graph import render, tree_graph
+    """Draw a fitted tree, the `model`, under a `title`, down to `max_depth`, with a `unit`."""
+    from helpers.figures.tree_graph import tree_graph
 
-    graph = tree_graph(model, title, max_depth, unit)
-    pictures = {"image/png": base64.b64encode(render(graph, "png", DPI)).decode()}
-    pictures["image/svg+xml"] = render(graph, "svg").decode()
     alt = f"{title}. A decision tree: each box asks a question, and its colour is its class."
-    show_picture(pictures, alt, model.to_text(max_depth))
+    show_graph(tree_graph(model, title, max_depth, unit).source, alt, model.to_text(max_depth))
 
 
-def show_picture(pictures: dict[str, Any], alt: str, numbers: str) -> None:
+def show_graph(source: str, alt: str, text: str = "") -> None:
+    """Draw Graphviz `source`. `alt` describes it, and `text` is its content in plain words."""
+    from helpers.figures.tree_graph import render
+
+    pictures = {"image/png": base64.b64encode(render(source, "png", DPI)).decode()}
+    pictures["image/svg+xml"] = render(source, "svg").decode()
+    _show_picture(pictures, alt, text)
+
+
+def _show_picture(pictures: dict[str, Any], alt: str, numbers: str) -> None:
     """nbval skips pictures and compares plain text, so that is where the numbers go."""
-    width = int.from_bytes(base64.b64decode(pictures["image/png"][:32])[16:20])
-    details = {"alt": alt, "width": round(width * 110 / DPI)}
-    metadata = {"alt": alt, "image/png": details, "needs_background": "light"}
+    metadata: dict[str, Any] = {"alt": alt, "needs_background": "light"}
+    if "image/png" in pictures:
+        width = int.from_bytes(base64.b64decode(pictures["image/png"][:32])[16:20])
+        metadata["image/png"] = {"alt": alt, "width": round(width * 110 / DPI)}
     display(pictures | {"text/plain": f"{alt}\n{numbers}"}, raw=True, metadata=metadata)
-
-
-def _pictures(figure: Figure, title: str) -> dict[str, Any]:
-    def saved(kind: str) -> bytes:
-        figure.savefig(file := io.BytesIO(), format=kind, dpi=DPI)
-        return file.getvalue()
-
-    figure.suptitle(textwrap.fill(title, 80), x=0.005, ha="left", size=9.5, weight="bold")
-    ticks = [tick for ax in figure.axes for tick in (*ax.get_xticklabels(), *ax.get_yticklabels())]
-    for text in (*ticks, *figure.findobj(Text)):  # Dollar signs in a label are not a formula.
-        text.set_parse_math(text.get_text().startswith(r"$\mathdefault"))
-    pictures = {"image/png": base64.b64encode(saved("png")).decode()}
-    if os.environ.get(VECTOR_VARIABLE):
-        pictures["image/svg+xml"] = saved("svg").decode()
-    plt.close(figure)
-    return pictures
-
-
-def _numbers(figure: Figure) -> str:
-    """For each panel, how many numbers it draws and their sum: a checksum of the figure."""
-    lines = []
-    for panel, ax in enumerate(figure.axes, 1):
-        drawn = [line.get_xydata() for line in ax.lines]
-        drawn += [points.get_offsets() for points in ax.collections]
-        drawn += [
-            [b.get_width(), b.get_height()]
-            for bars in ax.containers
-            for b in getattr(bars, "patches", ())
-        ]
-        values = np.concatenate([np.zeros(0), *(np.ravel(part) for part in drawn)])
-        lines.append(
-            f"panel {panel}: {len(values)} numbers, total size {np.nansum(abs(values)):.5g}"
-        )
-    return "\n".join(lines)

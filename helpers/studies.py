@@ -1,5 +1,6 @@
 """The set-up that several chapters share, so that each can run alone and all agree."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,9 +9,8 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.base import clone
-from helpers.core.checks import Array, listed
+from helpers.core.checks import Array, InputError, listed
 from helpers.core.chunks import progress
-from helpers.core.tables import is_text
 from helpers.estimators.chain import Chain
 from helpers.estimators.encoding import OneHotEncoder, OrdinalEncoder
 from helpers.estimators.imputing import Imputer
@@ -24,17 +24,15 @@ from helpers.evaluation.selection import Search, grid_search, sweep_k
 from helpers.evaluation.splitting import train_test_split
 from helpers.files.datasets import load_adult, load_iris
 from helpers.files.reading import TableError
+from helpers.files.settings import BASELINE_COLUMNS, BASELINE_KS
 from helpers.files.spelling import respell
 
-BASELINE_COLUMNS = [
-    *("age", "workclass", "education-num", "marital-status", "occupation"),
-    *("relationship", "race", "sex", "hours-per-week", "native-country"),
-]
-WITH_CAPITAL = [*BASELINE_COLUMNS, "capital-gain", "capital-loss"]
-BASELINE_KS = range(1, 30, 2)
+CAPITAL = ["capital-gain", "capital-loss"]
 LADDER_KS = [1, 3, 5, 9, 15, 21, 29, 41, 55, 75, 101]
 IRIS_GRID: dict[str, Any] = {"criterion": ["gini", "entropy"], "max_depth": range(2, 10)}
+IRIS_FOLDS = 3
 FEWEST_ADULT_ROWS, FEWEST_PER_CLASS = 200, 10
+Ladder = dict[str, tuple[list[Any], Chain]]  # For each rung's name, its columns and its model.
 
 
 @dataclass
@@ -73,32 +71,36 @@ def usable_rows(
 
 
 def adult_study(
-    train: str | Path = "train", test: str | Path = "test", encoding: str = ""
+    train: str | Path = "train",
+    test: str | Path = "test",
+    encoding: str = "",
+    columns: Sequence[str] = (),
 ) -> Study:
-    """Score on the test file. Without its labels, score on a quarter of the training file."""
+    """Score on the test file. Without its labels, score on a quarter of the training file.
+
+    train, test, encoding: the two files, as `load_adult` takes them.
+    columns: those that both files must have.
+    """
     whole, to_predict = load_adult(train, encoding=encoding), load_adult(test, encoding=encoding)
     if len(whole) < FEWEST_ADULT_ROWS:
         raise TableError(
             f"{Path(train).name}: has {len(whole)} rows, and the chapters need at least "
             f"{FEWEST_ADULT_ROWS}. Use the whole file."
         )
+    for path, rows in ((train, whole), (test, to_predict)):
+        if absent := [name for name in columns if name not in rows]:
+            raise TableError(f"{Path(path).name}: lacks {listed(absent)}. Choose other columns.")
     table, notes = usable_rows(whole, "income", 2, ["income"], Path(train).name)
     notes.append(to_predict.attrs["read"])
-    for name in BASELINE_COLUMNS:
-        if is_text(table[name]):
-            to_predict[name] = respell(to_predict[name], table[name])
-        values = to_predict[name].dropna()
-        if is_text(values) and len(strange := values[~values.isin(table[name])]) > len(values) / 2:
-            raise TableError(
-                f"{Path(test).name}: spells {name!r} unlike the training file "
-                f"({listed(strange.unique(), 3)}). Use two files from the same source."
-            )
     X, y = table.drop(columns="income"), table["income"]
+    for name in X.select_dtypes("str"):
+        to_predict[name] = in_training_spelling(to_predict[name], X[name], Path(test).name)
     if "income" in to_predict and to_predict["income"].nunique() == 2:
         scored = to_predict.dropna(subset="income")
         split = X, scored.drop(columns="income"), y, scored["income"]
         scored_on = f"the {len(scored):,} labelled rows of the test file"
     else:
+        # The same quarter that chapter 3 validates on, so that it still fits on three quarters.
         split = train_test_split(X, y, test_size=0.25, random_state=1, stratify=y)
         scored_on = f"{len(split[1]):,} held-out training rows"
         notes.append(
@@ -108,27 +110,56 @@ def adult_study(
     return Study(table, *split, scored_on, notes, to_predict)
 
 
-def iris_study(source: str | Path | None = None, encoding: str = "") -> Study:
-    """The complete rows, split 80/20 with random_state=1."""
+def in_training_spelling(column: pd.Series, training: pd.Series, file: str) -> pd.Series:
+    respelt = respell(column, training)
+    values = respelt.dropna()
+    strange = values[~values.isin(training)]
+    if len(strange) > len(values) / 2:
+        raise TableError(
+            f"{file}: spells {column.name!r} unlike the training file "
+            f"({listed(strange.unique(), 3)}). Use two files from the same source."
+        )
+    return respelt
+
+
+def iris_study(
+    source: str | Path | None = None, encoding: str = "", test_share: float = 0.2, seed: int = 1
+) -> Study:
+    """The complete flowers, split at random.
+
+    source, encoding: the file, as `load_iris` takes it.
+    test_share, seed: the size and the random_state of the split.
+    """
     whole = load_iris(source, encoding=encoding)
     table, notes = usable_rows(whole, "class", 3, list(whole), Path(source or "iris.csv").name)
     X, y = table.drop(columns="class"), table["class"]
-    split = train_test_split(X, y, test_size=0.2, random_state=1)
+    split = train_test_split(X, y, test_size=test_share, random_state=seed)
+    if split[2].value_counts().reindex(y.unique(), fill_value=0).min() < 3:
+        raise InputError(
+            f"A test share of {test_share} leaves a species under 3 training flowers. Lower it."
+        )
     return Study(table, *split, f"{len(split[1])} test flowers", notes, split[1])
 
 
-def knn_ladder() -> dict[str, tuple[list[str], Chain]]:
-    """Each rung's columns and model. A rung changes one idea in the rung before it."""
-    manhattan, euclidean = KNNClassifier(), KNNClassifier(metric="euclidean")
-    one_hot = Chain([Imputer(), ZScore(), OneHotEncoder()], manhattan)
+def with_capital(columns: Sequence[str]) -> list[str]:
+    """These `columns` and the two capital ones."""
+    return [*columns, *(name for name in CAPITAL if name not in columns)]
+
+
+def knn_ladder(columns: Sequence[str] = BASELINE_COLUMNS, metric: str = "manhattan") -> Ladder:
+    """From the baseline's columns and metric upwards. Each rung changes one idea."""
+    few, more = list(columns), with_capital(columns)
+    other_metric = "euclidean" if metric == "manhattan" else "manhattan"
+    voting, other = KNNClassifier(metric=metric), KNNClassifier(metric=other_metric)
+    one_hot = Chain([Imputer(), ZScore(), OneHotEncoder()], voting)  # ZScore leaves text alone.
     return {
-        "baseline": (BASELINE_COLUMNS, Chain([Imputer(), OrdinalEncoder()], manhattan)),
-        "scaled": (BASELINE_COLUMNS, Chain([Imputer(), OrdinalEncoder(), ZScore()], manhattan)),
-        "one-hot": (BASELINE_COLUMNS, one_hot),
-        "capital columns": (WITH_CAPITAL, one_hot),
-        "value differences": (WITH_CAPITAL, Chain([ValueDifferenceEncoder(1)], manhattan)),
-        "Euclidean": (WITH_CAPITAL, Chain([ValueDifferenceEncoder(1)], euclidean)),
-        "less smoothing": (WITH_CAPITAL, Chain([ValueDifferenceEncoder(0.1)], euclidean)),
+        "baseline": (few, Chain([Imputer(), OrdinalEncoder()], voting)),
+        "scaled": (few, Chain([Imputer(), OrdinalEncoder(), ZScore()], voting)),
+        "one-hot": (few, one_hot),
+        "capital columns": (more, one_hot),
+        "value differences": (more, Chain([ValueDifferenceEncoder(smoothing=1)], voting)),
+        other_metric.title(): (more, Chain([ValueDifferenceEncoder(smoothing=1)], other)),
+        "less smoothing": (more, Chain([ValueDifferenceEncoder(smoothing=0.1)], other)),
     }
 
 
@@ -149,39 +180,54 @@ class Rung:
     def accuracy(self) -> float:
         return float(self.sweep["accuracy"][self.k])
 
+    def with_best_k(self) -> Chain:
+        return clone(self.model).set_params(model__n_neighbors=self.k)
+
     def fit(self, X: pd.DataFrame, y: pd.Series) -> Chain:
-        return clone(self.model).set_params(model__n_neighbors=self.k).fit(X[self.columns], y)
+        return self.with_best_k().fit(X[self.columns], y)
 
     def predict(self, X: pd.DataFrame, y: pd.Series, X_new: pd.DataFrame) -> Array:
         return self.fit(X, y).predict(X_new[self.columns])
 
 
-def climb(ladder: dict[str, tuple[list[Any], Chain]], X: pd.DataFrame, y: pd.Series) -> list[Rung]:
-    """Sweep K on every rung, over the same five folds."""
-    ks = [k for k in LADDER_KS if k <= len(X) // 2]
+def climb(
+    ladder: Ladder, X: pd.DataFrame, y: pd.Series, ks: Sequence[int] = BASELINE_KS, folds: int = 5
+) -> list[Rung]:
+    """Sweep K on each rung of the ladder, over the same folds of X and y. ks is the baseline's."""
+    wider = [k for k in LADDER_KS if k <= len(X) // 2]
     rungs = []
     with progress(len(ladder), "Ladder") as advance:
         for name, (columns, model) in ladder.items():
-            sweep = sweep_k(model, X[columns], y, BASELINE_KS if name == "baseline" else ks)
+            sweep = sweep_k(model, X[columns], y, ks if name == "baseline" else wider, folds)
             rungs.append(Rung(name, columns, model, sweep))
             advance(1)
     return rungs
 
 
 def best_rung(rungs: list[Rung]) -> Rung:
-    """The highest cross-validated accuracy. Equal scores go to the lower, simpler rung."""
+    """Of the rungs, the most accurate in cross-validation. A tie goes to the lower, simpler one."""
     return max(rungs, key=lambda rung: round(rung.accuracy, 12))
 
 
-def pruned_tree(X: pd.DataFrame, y: pd.Series) -> Search:
-    """Choose the criterion and the price of a leaf by five-fold cross-validation."""
-    alphas = np.geomspace(0.5, 50, 21) / len(X)  # A leaf must repay the impurity of 0.5 to 50 rows.
-    grid: dict[str, Any] = {"criterion": ["gini", "entropy"], "ccp_alpha": alphas}
-    return grid_search(DecisionTreeClassifier(), grid, X, y)
+def pruned_tree(X: pd.DataFrame, y: pd.Series, folds: int = 5) -> Search:
+    """Choose the criterion and the price of a leaf, by cross-validation over folds of X and y."""
+    prices = np.geomspace(0.5, 50, 21) / len(X)  # A leaf must repay the impurity of 0.5 to 50 rows.
+    grid: dict[str, Any] = {"criterion": ["gini", "entropy"], "ccp_alpha": prices}
+    return grid_search(DecisionTreeClassifier(), grid, X, y, folds)
 
 
-def classify_by_clusters(X: pd.DataFrame, y: pd.Series, X_new: pd.DataFrame, scaled: bool) -> Array:
-    """Cluster X, name each cluster after a class, and give each new row its cluster's name."""
-    model = Chain([ZScore()] if scaled else [], KMeans(y.nunique(), n_init=100)).fit(X)
-    names = match_clusters(y, model.model_.labels_)
-    return np.array([names[cluster] for cluster in model.predict(X_new)])
+def name_clusters(y: pd.Series, clusters: Array) -> pd.Series:
+    """A class of y for each of the clusters: one to one, unless there are more clusters."""
+    if len(set(clusters)) <= y.nunique():
+        return pd.Series(match_clusters(y, clusters))
+    return pd.crosstab(clusters, y.to_numpy()).idxmax(axis="columns")
+
+
+def classify_by_clusters(
+    X: pd.DataFrame, y: pd.Series, X_new: pd.DataFrame, k: int, scaled: bool
+) -> Array:
+    """Put X, scaled or not, in k clusters, name them from y, and so name the rows of X_new."""
+    steps = [ZScore()] if scaled else []
+    model = Chain(steps, KMeans(k, n_init=100)).fit(X)
+    names = name_clusters(y, model.predict(X))
+    return names[model.predict(X_new)].to_numpy()

@@ -86,9 +86,11 @@ class Chain(Estimator):
         return self.model_.score(prepared, y)
 
     def shared_parameters(self) -> set[str]:
+        """The model's, under their names in this Chain."""
         return {f"model__{name}" for name in getattr(self.model, "shared_parameters", set)()}
 
     def predict_each(self, X: Table, y: Labels, X_new: Table, settings: Sequence[Setting]) -> Array:
+        """For each of the `settings`, the answers for X_new after fitting on X and y."""
         transformers, prepared = self._fit_transformers(X, y)
         for step in transformers:
             X_new = step.transform(X_new)

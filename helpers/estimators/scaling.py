@@ -32,8 +32,9 @@ class ZScore(Transformer):
     def _learn(self, frame: pd.DataFrame, y: Labels) -> None:
         require_count("ddof", self.ddof, 0)
         numeric = [name for name, column in frame.items() if not is_text(column)]
-        if not numeric:
-            raise InputError("X holds only text, and ZScore scales numbers. Encode it first.")
+        if not numeric:  # Text passes through, even if there is nothing else.
+            self.scaled_columns_, self.mean_, self.scale_ = numeric, np.zeros(0), np.zeros(0)
+            return
         matrix = as_matrix(frame[numeric], allow_gaps=True)
         if (sparse := np.isfinite(matrix).sum(axis=0) <= self.ddof).any():
             raise InputError(
@@ -44,15 +45,17 @@ class ZScore(Transformer):
         self.scaled_columns_, self.scale_ = numeric, np.where(deviation > 0, deviation, 1.0)
 
     def _apply(self, frame: pd.DataFrame) -> pd.DataFrame:
-        values = as_matrix(frame[self.scaled_columns_], allow_gaps=True)
-        frame[self.scaled_columns_] = (values - self.mean_) / self.scale_
+        if self.scaled_columns_:
+            values = as_matrix(frame[self.scaled_columns_], allow_gaps=True)
+            frame[self.scaled_columns_] = (values - self.mean_) / self.scale_
         return frame
 
     def inverse_transform(self, X: Table) -> Table:
         """The z-scores X back in the original units."""
         frame = self._name_columns(self._same_columns(X))
-        scores = as_matrix(frame[self.scaled_columns_], allow_gaps=True)
-        frame[self.scaled_columns_] = scores * self.scale_ + self.mean_
+        if self.scaled_columns_:
+            scores = as_matrix(frame[self.scaled_columns_], allow_gaps=True)
+            frame[self.scaled_columns_] = scores * self.scale_ + self.mean_
         for column, dtype in self.time_types_.items():
             frame.isetitem(column, from_seconds(frame.iloc[:, column], dtype))
         return frame if isinstance(X, pd.DataFrame) else frame.to_numpy(copy=True)

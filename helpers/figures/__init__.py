@@ -1,31 +1,25 @@
 """One style for every figure, and the drawing code that is too long for a cell."""
 
-from helpers.figures.charts import (
-    clusters,
-    curves,
-    distributions,
-    intervals,
-    kmeans_steps,
-    legend,
-    neighbourhoods,
-    panels,
-    rates,
-    regions,
-    scatter,
-    still_histograms,
-)
+from helpers.figures.charts import curves, intervals, rates, roc_curves, side_by_side
+from helpers.figures.clustering import clusters, kmeans_moves
+from helpers.figures.histograms import distributions
+from helpers.figures.layout import legend, panels
+from helpers.figures.neighbours import voters
+from helpers.figures.thresholds import matrix_by_threshold
+from helpers.figures.tree_regions import regions
 
 __all__ = [
     "clusters",
     "curves",
     "distributions",
     "intervals",
-    "kmeans_steps",
+    "kmeans_moves",
     "legend",
-    "neighbourhoods",
+    "matrix_by_threshold",
     "panels",
     "rates",
     "regions",
-    "scatter",
-    "still_histograms",
+    "roc_curves",
+    "side_by_side",
+    "voters",
 ]

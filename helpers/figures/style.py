@@ -7,11 +7,14 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib import font_manager
+from matplotlib.colors import to_hex, to_rgb
 
 from helpers.core.look import CHINESE_FONTS
 
 # Okabe and Ito's palette.
 PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#333333", "#F0E442"]
+CLUSTER_COLOURS = PALETTE[3:] + PALETTE[:3]  # A cluster is not a class.
+MARKERS = "osD^vP*X"
 GREY = "#777777"
 WIDTH = 6.6  # Inches: the text width of the PDF.
 
@@ -28,10 +31,8 @@ def installed_fonts() -> list[str]:
         for path in set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}:
             with suppress(RuntimeError, OSError, NotImplementedError):
                 manager.addfont(path)
-    return [
-        "DejaVu Sans",
-        *[name for name in CHINESE_FONTS if name in manager.get_font_names()][:1],
-    ]
+    chinese = [name for name in CHINESE_FONTS if name in manager.get_font_names()]
+    return ["DejaVu Sans", *chinese[:1]]
 
 
 def apply() -> None:
@@ -39,6 +40,7 @@ def apply() -> None:
         "font.family": [*installed_fonts(), "sans-serif"],
         "font.size": 8.5,
         "svg.fonttype": "none",
+        "svg.hashsalt": "report",  # The same figure then gives the same file.
         "figure.figsize": (WIDTH, 2.5),
         "figure.constrained_layout.use": True,
         "axes.prop_cycle": f"cycler(color={PALETTE})",
@@ -50,3 +52,9 @@ def apply() -> None:
         "lines.linewidth": 1.4,
     }
     mpl.rcParams.update(settings)
+
+
+def paler(colour: str, strength: float) -> str:
+    """White at a strength of 0, and the colour itself at 1."""
+    red, green, blue = (1 - strength * (1 - part) for part in to_rgb(colour))
+    return to_hex((red, green, blue))

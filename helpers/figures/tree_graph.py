@@ -8,9 +8,8 @@ from typing import Any
 
 import graphviz
 import pygraphviz
-from matplotlib.colors import to_hex, to_rgb
 
-from helpers.figures.style import colours
+from helpers.figures.style import colours, paler
 
 LINE_LENGTH, MOST_LINES = 26, 9
 is_bare_number = re.compile(r"[-+]?[\d.,]+").fullmatch  # It would be taken for a count.
@@ -24,11 +23,6 @@ def literal(*paragraphs: str) -> str:
     return graphviz.nohtml(
         r"\n".join(graphviz.escape(line.replace("&", "&amp;")) for line in lines)
     )
-
-
-def paler(colour: str, strength: float) -> str:
-    red, green, blue = (1 - strength * (1 - part) for part in to_rgb(colour))
-    return to_hex((red, green, blue))
 
 
 def tree_graph(
@@ -64,9 +58,9 @@ def tree_graph(
     return graph
 
 
-def render(graph: graphviz.Digraph, kind: str, dpi: int = 72) -> bytes:
+def render(source: str, kind: str, dpi: int = 72) -> bytes:
     """Lay the graph out with the Graphviz inside pygraphviz, so that none need be installed."""
-    drawing = pygraphviz.AGraph(string=graph.source)
+    drawing = pygraphviz.AGraph(string=source)
     drawing.graph_attr["dpi"] = dpi
     # Its bundled fontconfig complains to the console about newer systems' settings files.
     console = os.dup(2)

@@ -27,8 +27,9 @@ def fill_empty(X: np.ndarray, centres: np.ndarray, labels: np.ndarray) -> np.nda
     for number in range(len(centres)):
         if number not in labels:
             sizes = np.bincount(labels)
-            spare = np.flatnonzero(sizes[labels] > 1)  # Taking a lone row would empty its cluster.
-            labels[spare[errors[spare].argmax()]] = number
+            is_alone = sizes[labels] == 1  # Taking such a row would empty its own cluster.
+            worst = np.where(is_alone, -1, errors).argmax()
+            labels[worst] = number
     return labels
 
 

@@ -88,13 +88,15 @@ def classify(root: dict, row: np.ndarray) -> int:
         node = node["yes"] if row[node["column"]] <= node["threshold"] else node["no"]
     # A tie goes to the class that is commoner at the root, then to the first.
     leaders = np.flatnonzero(node["counts"] == node["counts"].max())
-    return int(leaders[root["counts"][leaders].argmax()])
+    sizes_at_root = root["counts"][leaders]
+    return int(leaders[sizes_at_root.argmax()])
 
 
 def outline(node: dict, names: list[str], indent: str = "") -> str:
     """A node and all below it as text, with the columns' names. Each level has a deeper indent."""
     if "column" not in node:
-        return f"leaf with {node['counts']} rows by class"
+        sizes = [f"{n} of class {label}" for label, n in enumerate(node["counts"]) if n > 0]
+        return "leaf with " + " and ".join(sizes)
     deeper = indent + "    "
     return (
         f"{names[node['column']]} <= {node['threshold']:g}?\n"

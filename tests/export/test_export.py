@@ -108,7 +108,8 @@ def test_wide_tables_and_long_lines_lose_nothing(project):
 @pytest.mark.skipif(len(style.installed_fonts()) < 2, reason="no Chinese font is installed")
 def test_chinese(project):
     figure = (
-        "from helpers.notebook import *\nset_up()\nfigure, ax = plt.subplots()\n"
+        "from helpers.notebook import *\nimport matplotlib.pyplot as plt\n"
+        "set_up()\nfigure, ax = plt.subplots()\n"
         "ax.set_xlabel('花瓣')\nshow(figure, 't', 'a')"
     )
     add_notebook("1.ipynb", "md:# 结论", figure)
@@ -191,7 +192,9 @@ def test_new_refuses_to_overwrite(whole, capsys):
 )
 def test_each_part_is_a_whole_report(whole, part, chapters, foreign):
     add_notebook("10_mine.ipynb", "md:# Mine")
-    assert main(["build", "--no-run", "--part", part, "--out", "out", "--no-code"]) == 0
+    assert (
+        main(["build", "--no-run", "--part", part, "--out", "out", "--no-code", "--appendix"]) == 0
+    )
     html = page(f"out/report-{part}.html")
     assert [h["data-number"] for h in html.select("h1[data-number]")] == [
         str(n + 1) for n in range(chapters)
@@ -200,7 +203,9 @@ def test_each_part_is_a_whole_report(whole, part, chapters, foreign):
         word in html.main.text for word in ("Abstract", "Keywords", "Conclusions", "References")
     )
     assert not re.search(foreign, html.main.text)
-    assert not html.select("details.input, details.source")
+    files = [heading["id"].removeprefix("source-") for heading in html.select("h2[id^=source-]")]
+    assert files == ["preparing", "knn" if part == "adult" else "kmeans", "tree"]
+    assert len(html.select("details.input, details.source")) == len(files)
     for link in html.select("a[href^='#']"):
         target = html.find(id=link["href"][1:])
         assert target is not None
@@ -217,7 +222,9 @@ def test_the_whole_pdf_with_its_appendix(whole):
         if not isinstance(entry, list)
     ]
     assert "3 K nearest neighbours" in bookmarks
-    assert "defbest_subset" in squeezed(pdf_text())
+    appendix = squeezed(pdf_text()).split("Appendix:", 2)[-1]
+    assert all(f"def{name}(" in appendix for name in ("mode", "predict", "cluster", "grow"))
+    assert "compiled" not in appendix
     assert not re.search("interactive\\(|Try it|IPython", pdf_text())
 
 
@@ -233,8 +240,18 @@ def test_in_a_browser(whole):
         tab.on("request", lambda request: request.url != address and problems.append(request.url))
         tab.goto(address)
         assert tab.locator(".barlayer .trace").count() == 12
-        tab.locator(".legendtoggle").first.click()
+        tab.locator(".js-plotly-plot:has(.barlayer .trace) .legendtoggle").first.click()
         api.expect(tab.locator(".barlayer .trace")).to_have_count(8)
+        figures = tab.locator(".js-plotly-plot:has(.slider-rail-touch-rect)").all()
+        assert len(figures) == 4
+        for figure in figures:
+            heading, rail = (
+                figure.locator(".annotation").last,
+                figure.locator(".slider-rail-touch-rect"),
+            )
+            before = heading.text_content()
+            rail.click(position={"x": rail.bounding_box()["width"] - 5, "y": 10})
+            api.expect(heading).not_to_have_text(before)
         tab.click("#fold")
         assert tab.locator("main details[open]").count() == 0
         assert tab.evaluate("[...document.images].every(i => i.alt && i.naturalWidth)")

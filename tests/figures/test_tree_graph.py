@@ -12,7 +12,7 @@ from helpers.figures.tree_graph import render, tree_graph
 )
 def test_labels_draw_as_written(label):
     model = DecisionTreeClassifier().fit(pd.DataFrame({label: [0, 1]}), [label, "other"])
-    picture = ElementTree.fromstring(render(tree_graph(model), "svg"))
+    picture = ElementTree.fromstring(render(tree_graph(model).source, "svg"))
     texts = [text.text for text in picture.findall(".//{*}text")]
     assert label in texts
     assert f"{label} <= 0.5?" in texts

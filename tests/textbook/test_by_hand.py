@@ -101,8 +101,8 @@ def test_a_tree_by_hand():
     root = tree.grow(column(1, 2, 3, 3), np.array([1, 1, 0, 1]))
     assert tree.outline(root, ["x"]).splitlines() == [
         "x <= 2.5?",
-        "    yes: leaf with [0 2] rows by class",
-        "    no:  leaf with [1 1] rows by class",
+        "    yes: leaf with 2 of class 1",
+        "    no:  leaf with 1 of class 0 and 1 of class 1",
     ]
     assert tree.classify(root, [3]) == 1
 

@@ -1,13 +1,14 @@
 // Each plotly figure starts as its still picture, which is what a mail preview shows.
 for (const figure of document.querySelectorAll("[data-plotly]")) {
-  const { data, layout, config } = JSON.parse(figure.dataset.plotly);
+  const { data, layout, frames, config } = JSON.parse(figure.dataset.plotly);
   figure.setAttribute("role", "figure");
   figure.setAttribute("aria-label", figure.querySelector("img")?.alt ?? "An interactive figure");
   const canvas = document.createElement("div");
   canvas.style.minWidth = "36rem";
   figure.classList.add("scroll");
   figure.replaceChildren(canvas);
-  Plotly.newPlot(canvas, data, layout, { ...config, responsive: true, showSendToCloud: false });
+  const options = { ...config, responsive: true, showSendToCloud: false };
+  Plotly.newPlot(canvas, { data, layout, frames, config: options });
 }
 
 const code = document.querySelectorAll("details.input, details.source");
