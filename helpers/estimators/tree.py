@@ -135,7 +135,7 @@ class DecisionTreeClassifier(Classifier):
         """The path of one `row` through the tree, in words."""
         if isinstance(row, pd.Series):
             row = row.to_frame().T
-        frame = as_frame(self._match_columns(row))
+        frame = self._name_columns(self._match_columns(row))
         if len(frame) != 1:
             raise InputError(f"explain takes one row, not {len(frame)}. Select it with .iloc[[0]].")
         numbers, sides = tree_nodes.path_to(self.tree_, self.apply(frame)[0])
