@@ -203,3 +203,10 @@ def test_an_interruption_stops_the_other_workers(monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         chunks.in_parallel(work, [0, 1], "")
     assert stopped.wait(30)
+
+
+def test_setting_a_chains_step_leaves_the_callers_own_alone():
+    step, model = h.ZScore(), h.KNNClassifier()
+    chain = h.Chain([step], model).set_params(zscore__ddof=1, model__n_neighbors=2)
+    assert (chain.transformers[0].ddof, chain.model.n_neighbors) == (1, 2)
+    assert (step.ddof, model.n_neighbors) == (0, 5)

@@ -43,3 +43,19 @@ def test_impossible_requests():
         KMeans(2, [[0, 0], [1, 1]]).fit([[0], [1]])
     with pytest.raises(ValueError, match="one to one"):
         match_clusters(list("aab"), [0, 1, 2])
+
+
+def test_the_best_start_is_kept():
+    X = np.random.default_rng(0).normal(size=(60, 2))
+    lowest = [KMeans(6, "random", n_init=n).fit(X).inertia_ for n in (1, 3, 30)]
+    assert lowest[0] >= lowest[1] > lowest[2]
+
+
+def test_plus_plus_finds_every_outlier_and_a_random_start_does_not():
+    X = np.c_[[*np.linspace(0, 1, 98), 1e4, -1e4]]
+    for init, expected in (("k-means++", 2), ("random", 0)):
+        starts = [KMeans(3, init, random_state=seed).steps(X)[0][0] for seed in range(15)]
+        assert np.median([(np.abs(start) == 1e4).sum() for start in starts]) == expected
+        assert all(len(np.unique(start)) == 3 for start in starts)
+    spread = [KMeans(3, random_state=seed).steps(X)[0][0] for seed in range(15)]
+    assert all((np.abs(start) == 1e4).sum() == 2 for start in spread)

@@ -69,13 +69,11 @@ def test_minkowski_by_hand(p, distance):
     assert model.kneighbors([[0, 0]])[0].item() == pytest.approx(distance)
 
 
-def test_a_vote_that_is_tied_but_for_rounding():
-    # a has 1/2 of the vote by one row, and b by weights of 1/3 + 1/6 and so on.
-    for far in ([3, 6], [4, 4], [5, 10, 10, 10], [6, 6, 6], [7, 7, 7, 14], [12] * 6, [10] * 5):
-        for near, other in ("ab", "ba"):
-            X, y = np.c_[[2, *far, *[99] * 9]], [near] + [other] * len(far) + ["b"] * 9
-            model = KNNClassifier(1 + len(far), weights="distance").fit(0.1 * X, y)
-            assert model.predict([[0]])[0] == "b"
+@pytest.mark.parametrize("tied", range(2, 15))
+def test_a_vote_that_is_tied_but_for_rounding(tied):
+    # One row of a has a whole vote, and the rows of the commoner b share the other.
+    X, y = np.vstack([np.zeros(tied), np.eye(tied)]), ["a"] + ["b"] * tied
+    assert KNNClassifier(2).fit(X, y).predict(X[:1])[0] == "b"
 
 
 @pytest.mark.parametrize("weights", ["uniform", "distance"])

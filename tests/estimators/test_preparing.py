@@ -145,3 +145,14 @@ def test_neighbour_fill_measures_numbers_by_how_far_apart_they_are():
         2,
         9,
     ]
+
+
+def test_neighbour_fill_does_not_let_large_units_decide():
+    train = pd.DataFrame({"grams": [0, 900, 9000], "metres": [0, 1, 0], "value": [1.0, 2, 3]})
+    new = pd.DataFrame({"grams": [100], "metres": [1], "value": np.nan})
+    assert Imputer("neighbours", n_neighbors=1).fit(train).transform(new)["value"][0] == 2
+
+
+def test_a_new_number_takes_the_rates_of_the_nearest_known_one():
+    encoder = ValueDifferenceEncoder().fit([[0]] * 5 + [[10]] * 5, [0] * 5 + [1] * 5)
+    assert np.array_equal(encoder.transform([[4], [6]]), encoder.transform([[0], [10]]))

@@ -154,3 +154,17 @@ def test_many_categories_are_ordered_by_each_class(lone):
     X = pd.DataFrame({"w": [f"c{code:02}" for code in codes]})
     leaves = DecisionTreeClassifier(max_depth=1).fit(X, y % 3).apply(X)
     assert np.array_equal(leaves == 1, codes % 3 == 1)
+
+
+def test_a_share_of_the_rows_is_rounded_up():
+    model = DecisionTreeClassifier(min_samples_leaf=0.25).fit(np.c_[:10], [1, 1] + [0] * 8)
+    assert min(node.rows for node in model.nodes()) == 3
+
+
+def test_a_path_in_words():
+    model = DecisionTreeClassifier().fit(pd.DataFrame({"x": range(6)}), list("aaabcc"))
+    assert model.explain([[3]]).splitlines() == [
+        "Its x is 3, so it takes: x > 2.5.",
+        "Its x is 3, so it takes: x <= 3.5.",
+        "That leaf says b, the class of 1 of its 1 training rows.",
+    ]

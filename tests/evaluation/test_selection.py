@@ -132,3 +132,17 @@ def test_spread_is_the_standard_deviation_over_folds():
     folds = [([0, 1], [2, 3]), ([0, 1], [4, 5])]  # Both right, then one of two.
     row = h.sweep_k(h.KNNClassifier(), X, y, [1], folds).loc[1]
     assert (row["accuracy"], row["spread"]) == (0.75, 0.25)
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("min_samples_leaf", [1, 3, 2]),
+        ("min_samples_split", [2, 9, 4]),
+        ("min_impurity_decrease", [0, 0.2, 0.1]),
+    ],
+)
+def test_the_strictest_rule_wins_a_tie_and_is_refitted(name, values):
+    X, y = [[0]] * 20 + [[9]] * 20, [0] * 20 + [1] * 20
+    search = h.grid_search(h.DecisionTreeClassifier(), {name: values}, X, y)
+    assert search.best_params_[name] == getattr(search.best_estimator_, name) == max(values)

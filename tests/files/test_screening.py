@@ -91,3 +91,8 @@ def test_new_rows_need_no_column_but_the_features():
     table = pd.DataFrame({"code": ["01", "02"] * 15, "t": ["1", "1", "2"] * 10})
     options = classification_task(table, "t").for_new_rows({"text": ["t", "code"], "skip": 1})
     assert options == {"text": ["code"], "skip": 1}
+
+
+def test_the_commonest_spelling_wins():
+    table = pd.DataFrame({"x": [1.5, 2.5, 4.0] * 10, "t": ["YES"] + ["yes"] * 14 + ["no"] * 15})
+    assert set(classification_task(table, "t").y) == {"yes", "no"}

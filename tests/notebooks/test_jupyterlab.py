@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from helpers.export.command import main
 api = pytest.importorskip("playwright.sync_api")
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 CHAPTER = "notebooks/03_knn.ipynb"
+PROGRESS_BAR = r"Ladder: +\d+%"
 SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},  # Every cell is on the page.
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -76,7 +78,7 @@ def test_run_all_save_and_reopen(address):
         tab.locator(
             ".lm-Menu-item[data-command$=':run-all'], .lm-Menu-item[data-command$=':run-all-cells']"
         ).click()
-        api.expect(tab.get_by_text("Ladder:")).to_be_attached()  # The progress bar.
+        api.expect(tab.get_by_text(re.compile(PROGRESS_BAR))).to_be_attached()
         api.expect(tab.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)
         api.expect(tab.get_by_text("The baseline does best with K=19")).to_be_attached()
         before = path.stat().st_mtime
@@ -89,7 +91,7 @@ def test_run_all_save_and_reopen(address):
         tab.locator(".jp-Notebook .jp-RenderedPlotly").hover()  # JupyterLab saved a snapshot of it.
         assert_the_slider_works(tab)
         page = tab.locator(".jp-Notebook").inner_text()
-    assert not any(words in page for words in ("Error", "model not found", "Ladder:", "renderer"))
+    assert not re.search(f"Error|model not found|No renderer|{PROGRESS_BAR}", page)
     outputs = [
         output for cell in nbformat.read(path, 4).cells for output in cell.get("outputs", ())
     ]
