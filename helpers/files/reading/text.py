@@ -12,8 +12,8 @@ from helpers.files.reading.options import TableError, require_at_most
 from helpers.files.spelling import did_you_mean
 
 ENCODINGS = [
-    *("utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "cp1254"),
-    *("gb18030", "cp932", "big5", "cp949"),
+    *("utf-8", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1254", "gb18030", "cp932", "big5", "cp949"),
 ]
 # A sign that stands alone, such as the pound's in £5, tells nothing about the language.
 LETTER = re.compile(rb"[\xc0-\xff]|[\x80-\xbf][@-\xff]|[A-Za-z][\x80-\xbf]")
