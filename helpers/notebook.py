@@ -4,7 +4,6 @@ import base64
 import html
 import json
 import re
-import textwrap
 from collections.abc import Iterable
 from typing import Any
 
@@ -80,8 +79,17 @@ def lead(comparison: pd.Series) -> str:
 
 
 def say_sources(notes: Iterable[str]) -> None:
-    """The `notes` on what was read and how, one to a line."""
-    display(Markdown("\n".join(f"- {code(note)}" for note in notes)), include=["text/markdown"])
+    """The `notes` on what was read and how, one to a line. A report prints each only once."""
+    lines = "\n".join(f"- {code(note)}" for note in notes)
+    display({"text/markdown": lines}, raw=True, metadata={"sources": True})
+
+
+def caption(text: str, label: str = "") -> None:
+    """Caption the next table or picture with `text`. A link to #`label` cites it by its number."""
+    anchor = f' id="{html.escape(label)}"' if label else ""
+    words = html.escape(text).replace("$", "<span>$</span>")  # Two would make a formula.
+    shown = f'<p class="caption"{anchor}><b>{words}</b></p>'
+    display({"text/html": shown, "text/plain": text}, raw=True)
 
 
 def percent(table: pd.DataFrame | pd.Series, digits: int = 2) -> pd.DataFrame:
@@ -99,36 +107,35 @@ def show_source(*items: Any) -> None:
     display({"text/markdown": "\n\n".join(blocks)}, raw=True, metadata={"source": True})
 
 
-def show(figure: Figure | Moving, title: str, alt: str) -> None:
-    """Show a `figure` under a `title` that states its finding. `alt` describes it in words."""
+def show(figure: Figure | Moving, title: str, alt: str, label: str = "") -> None:
+    """Show a `figure`, whose `title` and `label` are its caption's. `alt` describes it in words."""
+    caption(title, label)
     if isinstance(figure, Moving):
+        # Not "responsive": in JupyterLab that shrinks a figure to nothing when its slider moves.
+        config = {"showSendToCloud": False, "displaylogo": False}
         # JupyterLab would show a PNG in place of the live figure, and later overwrite it.
-        pictures = pictures_of(figure.still, title, "svg") | {PLOTLY: _titled(figure.live, title)}
+        pictures = pictures_of(figure.still, "svg") | {PLOTLY: figure.live | {"config": config}}
         _show_picture(pictures, f"{title}. {alt}", checksum(figure.still))
     else:
-        _show_picture(pictures_of(figure, title), f"{title}. {alt}", checksum(figure))
+        _show_picture(pictures_of(figure), f"{title}. {alt}", checksum(figure))
 
 
-def show_plotly(figure: Any, title: str, alt: str) -> None:
-    """`show` a `figure` of plotly histograms, with a still twin. `title` and `alt` are as there."""
-    figure.update_layout(template="simple_white", height=330, margin={"t": 70, "l": 50, "r": 10})
+def show_plotly(figure: Any, title: str, alt: str, label: str = "") -> None:
+    """`show` a `figure` of plotly histograms, with a still twin, `title`, `alt` and `label`."""
+    figure.update_layout(template="simple_white", height=290, margin={"t": 30, "l": 50, "r": 10})
     figure.update_layout(legend={"orientation": "h", "y": -0.3, "title_text": ""})
-    show(Moving(json.loads(figure.to_json()), still_histograms(figure)), title, alt)
+    show(Moving(json.loads(figure.to_json()), still_histograms(figure)), title, alt, label)
 
 
-def _titled(live: dict[str, Any], title: str) -> dict[str, Any]:
-    lines = "<br>".join(html.escape(line, quote=False) for line in textwrap.wrap(title, 75))
-    heading = {"text": f"<b>{lines}</b>", "font": {"size": 14}, "x": 0.01}
-    config = {"showSendToCloud": False, "displaylogo": False, "responsive": True}
-    return live | {"layout": live["layout"] | {"title": heading}, "config": config}
-
-
-def show_tree(model: Any, title: str, max_depth: int | None = None, unit: str = "") -> None:
-    """Draw a fitted tree, the `model`, under a `title`, down to `max_depth`, with a `unit`."""
+def show_tree(
+    model: Any, title: str, max_depth: int | None = None, unit: str = "", label: str = ""
+) -> None:
+    """Draw a fitted tree, the `model`, to `max_depth`, with a `unit`, `title` and `label`."""
     from helpers.figures.tree_graph import tree_graph
 
+    caption(title, label)
     alt = f"{title}. A decision tree: each box asks a question, and its colour is its class."
-    show_graph(tree_graph(model, title, max_depth, unit).source, alt, model.to_text(max_depth))
+    show_graph(tree_graph(model, max_depth, unit).source, alt, model.to_text(max_depth))
 
 
 def show_graph(source: str, alt: str, text: str = "") -> None:

@@ -42,8 +42,8 @@ def with_slider(
         "sliders": [slider | {"currentvalue": {"prefix": f"{label} "}}],
         "annotations": frames[first]["layout"]["annotations"],
         "legend": {"itemclick": False, "itemdoubleclick": False},
-        "height": 485,
-        "margin": {"t": 85, "l": 60, "r": 10, "b": 10},
+        "height": 450,
+        "margin": {"t": 50, "l": 60, "r": 10, "b": 10},
     }
     return {"data": frames[first]["data"], "layout": layout, "frames": list(frames.values())}
 

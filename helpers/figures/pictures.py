@@ -3,7 +3,6 @@
 import base64
 import io
 import os
-import textwrap
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from helpers.core.look import VECTOR_VARIABLE
 DPI = 150
 
 
-def pictures_of(figure: Figure, title: str, stored_as: str = "png") -> dict[str, Any]:
+def pictures_of(figure: Figure, stored_as: str = "png") -> dict[str, Any]:
     """The picture to be stored, and in a build both kinds, by media type. The figure is closed."""
 
     def saved(kind: str) -> bytes:
@@ -24,7 +23,6 @@ def pictures_of(figure: Figure, title: str, stored_as: str = "png") -> dict[str,
         figure.savefig(file, format=kind, dpi=DPI, metadata=undated)
         return file.getvalue()
 
-    figure.suptitle(textwrap.fill(title, 80), x=0.005, ha="left", size=9.5, weight="bold")
     ticks = [tick for ax in figure.axes for tick in (*ax.get_xticklabels(), *ax.get_yticklabels())]
     for text in (*ticks, *figure.findobj(Text)):  # Dollar signs in a label are not a formula.
         text.set_parse_math(text.get_text().startswith(r"$\mathdefault"))

@@ -1,13 +1,15 @@
 """A fitted tree as a Graphviz graph."""
 
-import html
 import os
 import re
 import textwrap
+import warnings
 from typing import Any
 
 import graphviz
 import pygraphviz
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 
 from helpers.figures.style import colours, paler
 
@@ -25,16 +27,12 @@ def literal(*paragraphs: str) -> str:
     )
 
 
-def tree_graph(
-    model: Any, title: str = "", max_depth: int | None = None, unit: str = ""
-) -> graphviz.Digraph:
+def tree_graph(model: Any, max_depth: int | None = None, unit: str = "") -> graphviz.Digraph:
     """Each box has its class's colour, stronger when purer. Boxes that were cut off are dashed."""
     font = {"fontname": "DejaVu Sans", "fontsize": "9"}
     graph = graphviz.Digraph(
         node_attr=font | {"shape": "box"}, edge_attr=font | {"arrowsize": "0.5"}
     )
-    heading = f"<<b>{html.escape(title)}</b>>" if title else ""
-    graph.attr(label=heading, labelloc="t", fontname=font["fontname"], fontsize="10")
     graph.attr(nodesep="0.1", ranksep="0.15", ordering="out")
     palette = colours(model.classes_)
     for number, node in enumerate(model.nodes()):
@@ -58,10 +56,21 @@ def tree_graph(
     return graph
 
 
+def width_in_inches(label: str | None, font_size: str | None) -> float:
+    """In DejaVu Sans, which the report draws even where Graphviz has only a narrower font."""
+    font = FontProperties("DejaVu Sans", size=float(font_size or 14))
+    lines = (label or "").split(r"\n")
+    with warnings.catch_warnings(action="ignore"):  # Graphviz measures other scripts itself.
+        sizes = [text_to_path.get_text_width_height_descent(line, font, False) for line in lines]
+    return max(width for width, _, _ in sizes) / 72 + 0.14
+
+
 def render(source: str, kind: str, dpi: int = 72) -> bytes:
     """Lay the graph out with the Graphviz inside pygraphviz, so that none need be installed."""
     drawing = pygraphviz.AGraph(string=source)
     drawing.graph_attr["dpi"] = dpi
+    for node in drawing.nodes():
+        node.attr["width"] = f"{width_in_inches(node.attr['label'], node.attr.get('fontsize')):.2f}"
     # Its bundled fontconfig complains to the console about newer systems' settings files.
     console = os.dup(2)
     try:
