@@ -10,20 +10,22 @@ dependencies:
   - jupyterlab
   - matplotlib-base>=3.10
   - nbclient
-  - nbconvert-core
+  - nbconvert-core>=7.16.5
   - numba
   - numpy>=2
   - pandas>=3
-  - pandoc>=3.6
+  - pandoc>=3.9
+  - pillow
   - plotly>=6
   - pygraphviz
   - pypandoc
+  - python-docx>=1.2
   - python-graphviz
   - scikit-learn>=1.6
   - scipy
-  - seaborn-base
+  - seaborn-base>=0.13.2
   - tqdm
-  - typst-py>=0.14
+  - typst-py>=0.14.4
   # For the tests
   - hypothesis
   - nbval

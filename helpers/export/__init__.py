@@ -1,4 +1,4 @@
-"""Run the notebooks, and bind them into one report as HTML and PDF."""
+"""Run the notebooks, and bind them into one report as HTML, PDF and Word."""
 
 from pathlib import Path
 

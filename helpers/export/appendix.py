@@ -15,11 +15,11 @@ SIGNS = {
 }
 
 
-def source_appendix(chapters: list[Chapter]) -> str:
+def source_appendix(chapters: list[Chapter], title: str) -> str:
     cells = [cell for chapter in chapters for cell in chapter.notebook.cells]
     code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
     used = [name for name, signs in SIGNS.items() if re.search(rf"\b({signs})[(\[]", code)]
-    html = '<h1 id="appendix" class="unnumbered">Appendix: the algorithms’ source</h1>'
+    html = f'<h1 id="appendix" class="unnumbered">{title}</h1>'
     for name in used or SIGNS:
         source = (PACKAGE / "textbook" / f"{name}.py").read_text(encoding="utf-8")
         html += f'<h2 id="source-{name}" class="unnumbered">helpers/textbook/{name}.py</h2>'

@@ -7,15 +7,19 @@ import re
 from html import escape
 from typing import Any
 
+from bs4 import NavigableString
 from nbconvert.filters.ansi import strip_ansi
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 
 from helpers.export.chapters import tags
+from helpers.export.pandoc import parsed
 
 PLOTLY = "application/vnd.plotly.v1+json"
 PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
-SPEAKERS = {"say", "say_sources", "show_source", "Markdown"}
+SPEAKERS = {"say", "say_sources", "show_source", "caption", "Markdown"}
+# Markdown leaves these stars alone, because Chinese has no spaces round its punctuation.
+CHINESE_BOLD = re.compile(r"\*\*(?=[^*]*[\u3000-\u9fff\uff00-\uffef])([^*\s][^*]*?)\*\*")
 
 
 class Renderer(IPythonRenderer):
@@ -30,13 +34,31 @@ class Renderer(IPythonRenderer):
     def latex_environment(self, name: str, body: str) -> str:
         return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
 
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        return f'<img src="{escape(url)}" alt="{escape(parsed(text).text)}">'
+
     def block_code(self, code: str, info: str | None = None) -> str:
         return listing(code, (info or "").strip().split(" ")[0])
 
 
-def markdown(source: str, attachments: Any = None) -> str:
-    renderer = Renderer(escape=False, exclude_anchor_links=True, attachments=attachments)
-    return MarkdownWithMath(renderer=renderer).render(source)
+def markdown(source: str) -> str:
+    renderer = Renderer(escape=False, exclude_anchor_links=True)
+    source = re.sub(r"(?m)^\|.*", with_bars_in_formulas_renamed, source)
+    page = parsed(MarkdownWithMath(renderer=renderer).render(source))
+    for text in page.find_all(string=CHINESE_BOLD):
+        if type(text) is NavigableString and not text.find_parent(["code", "pre"]):
+            text.replace_with(parsed(CHINESE_BOLD.sub(r"<strong>\1</strong>", escape(text))))
+    for centred in page.find_all("center"):
+        centred.name, centred["class"] = "div", "centred"
+    for summary in page.find_all("summary"):  # On paper nothing is folded.
+        summary.name = "p"
+    return str(page)
+
+
+def with_bars_in_formulas_renamed(table_row: re.Match[str]) -> str:
+    """In $|x|$ they would end a cell. A dollar sign before a digit is a price."""
+    formula = r"\$(?![\s\d])[^$]*[^\s$\\]\$"
+    return re.sub(formula, lambda found: re.sub(r"(?<!\\)\|", r"\\vert ", found[0]), table_row[0])
 
 
 def listing(text: str, language: str = "") -> str:
@@ -69,13 +91,29 @@ def picture(output: NotebookNode, kind: str) -> str:
     if kind == "image/svg+xml":
         content = base64.b64encode(content.encode()).decode()
     alt = output.metadata.get("alt") or "A figure that the notebook drew"
-    return f'<img src="data:{kind};base64,{content}" alt="{escape(alt)}">'
+    width = output.metadata.get(kind, {}).get("width", "")
+    size = f' width="{escape(str(width))}"' if width else ""
+    return f'<img src="data:{kind};base64,{content}" alt="{escape(alt)}"{size}>'
+
+
+def as_displayed(text: str) -> str:
+    """A backspace takes a character away, and a carriage return starts its line again."""
+    text, changes = strip_ansi(text).replace("\r\n", "\n"), 1
+    while changes:
+        text, changes = re.subn("[^\n\b]\b", "", text)
+    lines = []
+    for line in text.split("\n"):
+        shown = ""
+        for piece in line.split("\r"):
+            shown = piece + shown[len(piece) :]
+        lines.append(shown)
+    return re.sub("[\x00-\x08\x0b-\x1f\x7f]", "", "\n".join(lines))
 
 
 def output_html(output: NotebookNode, with_code: bool) -> str:
     if output.output_type == "stream":
         if output.name == "stdout":
-            return box("printed", listing(strip_ansi(output.text)))
+            return box("printed", listing(as_displayed(output.text)))
         # Warnings stay out of the report, but this one means that a picture shows a box.
         lost = re.findall(r"Glyph (\d+) .* missing from", output.text)
         return box("lost-glyphs", "".join(chr(int(number)) for number in lost))
@@ -92,21 +130,30 @@ def output_html(output: NotebookNode, with_code: bool) -> str:
         return ""
     if output.metadata.get("source"):
         return box("source", markdown(data["text/markdown"])) if with_code else ""
+    if output.metadata.get("sources"):
+        return box("sources", markdown(data["text/markdown"]))
     for kind in ("text/markdown", "text/latex"):
         if kind in data:
             return markdown(data[kind])
     if "text/html" in data and "sk-estimator" not in data["text/html"]:
         return data["text/html"]
-    return box("printed", listing(strip_ansi(data["text/plain"]))) if "text/plain" in data else ""
+    return box("printed", listing(as_displayed(data["text/plain"]))) if "text/plain" in data else ""
 
 
 def cell_html(cell: NotebookNode, with_code: bool) -> str:
     if cell.cell_type == "markdown":
-        return markdown(cell.source, cell.get("attachments"))
-    if cell.cell_type != "code" or not cell.source.strip():
+        return markdown(cell.source)
+    if not cell.source.strip():
         return ""
-    shows_code = with_code and not only_speaks(cell)
-    source = cell.source.removeprefix("# Solution\n")
-    content = box("input", listing(source, "python")) if shows_code else ""
-    content += "".join(output_html(output, with_code) for output in cell.outputs)
+    if cell.cell_type == "raw":
+        return box("printed", listing(cell.source))
+    content = "".join(output_html(output, with_code) for output in cell.outputs)
+    if with_code and not only_speaks(cell):
+        code = listing(without_captions(cell.source.removeprefix("# Solution\n")), "python")
+        content = box("input has-output" if content else "input", code) + content
     return box("solution", content) if "solution" in tags(cell) else content
+
+
+def without_captions(source: str) -> str:
+    """The caption stands beside its table, and need not stand in the code as well."""
+    return re.sub(r"(?m)^caption\((.*\)|\n(    .*\n)+\))$\n?", "", source)

@@ -68,15 +68,21 @@ def read_whole(path: Path) -> Chapter:
     return Chapter(path, notebook, list(range(1, len(notebook.cells) + 1)), content)
 
 
+def only_its_part(chapter: Chapter, part: str | None) -> Chapter:
+    """Drop the cells that do not belong in the report, or in this part of it."""
+    cells = chapter.notebook.cells
+    chapter.places = [i for i in chapter.places if belongs(cells[i - 1], part)]
+    chapter.notebook.cells = [cells[i - 1] for i in chapter.places]
+    return chapter
+
+
 def read_chapters(folder: Path, part: str | None) -> list[Chapter]:
     """The numbered notebooks in order. One whose metadata names no part belongs to every part."""
     chapters = []
     for chapter in map(read_whole, numbered_notebooks(folder)):
         notebook = chapter.notebook
         if part is None or notebook.metadata.get("part", part) in (part, "overview"):
-            chapter.places = [i for i in chapter.places if belongs(notebook.cells[i - 1], part)]
-            notebook.cells = [notebook.cells[i - 1] for i in chapter.places]
-            chapters.append(chapter)
+            chapters.append(only_its_part(chapter, part))
     if not chapters:
         raise BuildError(f"No numbered notebook belongs to the part {part}.")
     return chapters

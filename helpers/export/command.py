@@ -9,7 +9,7 @@ from pathlib import Path
 
 import nbformat
 
-from helpers.export import PARTS, BuildError
+from helpers.export import PARTS, TEMPLATES, BuildError
 from helpers.export.chapters import (
     find_folder,
     for_storage,
@@ -18,38 +18,46 @@ from helpers.export.chapters import (
     read_chapters,
     read_whole,
 )
+from helpers.export.pandoc import require_pandoc
 from helpers.export.running import run
 from helpers.export.stored import require_current_outputs
+from helpers.export.words import Cover
 from helpers.files.datasets import BUNDLE
 from helpers.files.replacing import replace_files
 from helpers.files.settings import load_settings
 from helpers.files.staging import redirect, staged_files
 from helpers.files.writing import require_replaceable
 
+FORMATS = {None: ["html", "pdf"], "all": ["html", "pdf", "docx"]}
+FORMATS |= {kind: [kind] for kind in FORMATS["all"]}
+
 
 def build(options: argparse.Namespace) -> None:
-    from helpers.export.assembling import assemble
-    from helpers.export.rendering import Cover, as_html, as_pdf
+    from helpers.export.assembling import Report, assemble
+    from helpers.export.formats import typeset
+    from helpers.export.word_styles import open_template
 
-    folder = find_folder()
+    folder, kinds = find_folder(), FORMATS[options.format]
     settings, chapters = load_settings(folder), read_chapters(folder, options.part)
+    require_pandoc()  # These two could fail only after every notebook had run.
+    if "docx" in kinds and settings.word_template:
+        open_template(settings.word_template)
     usual = folder.resolve().parent / "report"
-    out = options.out or usual
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    out, name = options.out or usual, f"report-{options.part}" if options.part else "report"
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
+        scratch, language = Path(temporary), settings.language
         if options.no_run:
             require_current_outputs(chapters, settings)
         else:
-            redirect(Path(scratch), usual, out)
-            run(chapters, Path(scratch), vector=True)
-        predictions = staged_files(Path(scratch))
+            redirect(scratch, usual, out)
+            run(chapters, scratch, vector=True)
+        predictions = staged_files(scratch)
         files = dict(predictions)
-        body = assemble(chapters, Path(scratch), not options.no_code, options.appendix)
-        cover = Cover.of(settings, options.author, PARTS.get(options.part, ""))
-        for kind, render in (("html", as_html), ("pdf", as_pdf)):
-            if options.format in (kind, "all"):
-                print(f"Typesetting the {kind.upper()}", flush=True)
-                name = f"report-{options.part}" if options.part else "report"
-                files[out / f"{name}.{kind}"] = render(body, cover, Path(scratch))
+        body = assemble(chapters, scratch, language, not options.no_code, options.appendix)
+        report = Report(body, Cover.of(settings, options.author, options.part), language, scratch)
+        for kind in kinds:
+            print(f"Typesetting the {kind.upper()}", flush=True)
+            files[out / f"{name}.{kind}"] = typeset(report, kind, settings)
     for path, content in predictions.items():  # A file may have been saved there meanwhile.
         require_replaceable(path, content)
     replace_files(files)
@@ -81,6 +89,8 @@ def new(options: argparse.Namespace) -> None:
         )
     for name in names:
         shutil.copytree(BUNDLE / name, target / name, ignore=shutil.ignore_patterns(".*", "__*"))
+    if not (target / "README.md").exists():
+        shutil.copyfile(TEMPLATES / "README.md", target / "README.md")
     print(f"Wrote {target}. Edit notebooks/report.toml there, then run: course-report build")
 
 
@@ -89,7 +99,9 @@ def parser() -> argparse.ArgumentParser:
     commands = top.add_subparsers(required=True, metavar="COMMAND")
     command = commands.add_parser("build", help="run the notebooks and write the report")
     command.set_defaults(act=build)
-    command.add_argument("--format", choices=["html", "pdf", "all"], default="all")
+    command.add_argument(
+        "--format", choices=[*FORMATS["all"], "all"], help="without it, html and pdf"
+    )
     command.add_argument("--out", type=Path, metavar="DIR", help="write here instead of report/")
     command.add_argument("--author", help="instead of the author in report.toml")
     command.add_argument("--part", choices=PARTS, help="one assignment, as a report of its own")

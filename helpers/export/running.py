@@ -1,8 +1,10 @@
 """Run notebooks in memory, each in a fresh kernel of this interpreter."""
 
+import asyncio
 import os
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 from typing import Any
@@ -21,6 +23,8 @@ from helpers.files.staging import STAGING_VARIABLE
 
 def run(chapters: list[Chapter], staging: Path, vector: bool) -> None:
     """Fill in the chapters' outputs. Their predictions wait in `staging`."""
+    if sys.platform == "win32":  # zmq needs a selector loop, and warns about the usual one.
+        asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())
     for number, chapter in enumerate(chapters, 1):
         print(f"[{number}/{len(chapters)}] {chapter.path.name} ... ", end="", flush=True)
         started = time.monotonic()

@@ -67,6 +67,7 @@ RULES = {
     "metric": one_of(["manhattan", "euclidean"]),
     "columns": list_of(one_of(ATTRIBUTES), "['age', 'occupation']"),
     "submit": one_of(["best", "baseline"]),
+    "language": one_of(["en", "zh"]),
     "test_share": share_problem,
     "seed": count_from(0),
     "clusters": count_from(1),

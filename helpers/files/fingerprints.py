@@ -13,7 +13,11 @@ STAMP = "course-report"  # The key in an output's metadata.
 def fingerprints(settings: Settings) -> dict[str, str]:
     """For each setting that can change a result. A file has one for its name and its content."""
     values = asdict(settings)
-    return {key: fingerprint(value) for key, value in values.items() if key not in OUTPUTS}
+    return {
+        key: fingerprint(value)
+        for key, value in values.items()
+        if key not in (*OUTPUTS, "word_template")
+    }
 
 
 def fingerprint(value: Any) -> str:

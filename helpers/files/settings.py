@@ -23,6 +23,10 @@ class Settings:
     author: str = ""
     student_id: str = ""
     course: str = ""
+    adult_title: str = ""
+    iris_title: str = ""
+    language: str = "en"
+    word_template: Path | None = None
     encoding: str = ""
     adult_train: Path = Path("../data/adult.data")
     adult_test: Path = Path("../data/adult.test")
@@ -42,7 +46,7 @@ class Settings:
 
 
 DEFAULTS = asdict(Settings())
-CHOICES = ("ks", "folds", "metric", "columns", "submit", "iris_test_share", "iris_seed")
+CHOICES = ("ks", "folds", "metric", "columns", "submit", "iris_test_share", "iris_seed", "language")
 OUTPUTS = ("predictions", "table_predictions")
 
 

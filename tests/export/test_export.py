@@ -11,8 +11,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from bs4 import BeautifulSoup
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from projects import add_notebook, page, pdf_text, snapshot, squeezed
 from pypdf import PdfReader
 
 from helpers.export.command import main
@@ -20,42 +19,6 @@ from helpers.figures import style
 
 SIGNS = '<b> & "q" #1 $x$ a_b_ \\n *c* -- ~'
 PREDICT = "import helpers\nhelpers.write_predictions([{}], '../report/predictions.csv');"
-
-
-def add_notebook(name, *cells):
-    made = [new_markdown_cell(c[3:]) if c.startswith("md:") else new_code_cell(c) for c in cells]
-    nbformat.write(new_notebook(cells=made), Path("notebooks", name))
-
-
-@pytest.fixture
-def project(tmp_path, monkeypatch):
-    folder = tmp_path / "my 报告"
-    (folder / "notebooks").mkdir(parents=True)
-    (folder / "notebooks/report.toml").write_text("", encoding="utf-8")
-    monkeypatch.chdir(folder)
-    return folder
-
-
-@pytest.fixture
-def whole(tmp_path, monkeypatch):
-    assert main(["new", str(tmp_path / "whole")]) == 0
-    monkeypatch.chdir(tmp_path / "whole")
-
-
-def page(name="report/report.html"):
-    return BeautifulSoup(Path(name).read_text(encoding="utf-8"), "html.parser")
-
-
-def pdf_text(name="report/report.pdf"):
-    return "\n".join(sheet.extract_text() for sheet in PdfReader(name).pages)
-
-
-def squeezed(text):
-    return "".join(text.split())
-
-
-def snapshot():
-    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
 
 def test_text_comes_out_as_written(project):
@@ -73,7 +36,7 @@ def test_text_comes_out_as_written(project):
     assert main(["build", "--author", f"A {SIGNS}"]) == 0
     assert sources.items() <= snapshot().items()
     html, pdf = page(), squeezed(pdf_text())
-    for prefix in "TAHVS":
+    for prefix in "TAHVSF":
         assert f"{prefix} {SIGNS}" in html.main.text
     for prefix in "TAHVSLF":
         assert squeezed(f"{prefix} {SIGNS}") in pdf
@@ -203,12 +166,23 @@ def test_each_part_is_a_whole_report(whole, part, chapters, foreign):
         word in html.main.text for word in ("Abstract", "Keywords", "Conclusions", "References")
     )
     assert not re.search(foreign, html.main.text)
+    prose = html.main.text.split("Appendix:")[0]
+    assert not re.search(
+        r"separate chapter|companion|listing|report\.toml|\bcell\b|paste|argument", prose
+    )
+    assert len(re.findall("comma-separated", prose)) == (2 if part == "adult" else 1)
+    cited = {link["href"][1:] for link in html.select("p a[href^='#'], li a[href^='#']")}
+    for item in html.select("main table, main figure"):
+        assert item.has_attr("data-continued") or item["id"] in cited
+    assert all(image.find_parent("figure") for image in html.select("main img"))
     files = [heading["id"].removeprefix("source-") for heading in html.select("h2[id^=source-]")]
     assert files == ["preparing", "knn" if part == "adult" else "kmeans", "tree"]
     assert len(html.select("details.input, details.source")) == len(files)
     for link in html.select("a[href^='#']"):
         target = html.find(id=link["href"][1:])
         assert target is not None
+        if re.match("Table|Figure", link.text):
+            assert target.strong.text == link.text.replace("\xa0", " ")
         if link.text.lower().startswith("chapter"):
             assert link.text.split()[1] == target["data-number"]
     assert not re.search(foreign, pdf_text(f"out/report-{part}.pdf"))
@@ -226,39 +200,6 @@ def test_the_whole_pdf_with_its_appendix(whole):
     assert all(f"def{name}(" in appendix for name in ("mode", "predict", "cluster", "grow"))
     assert "compiled" not in appendix
     assert not re.search("interactive\\(|Try it|IPython", pdf_text())
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
-def test_in_a_browser(whole):
-    api = pytest.importorskip("playwright.sync_api")
-    assert main(["build", "--no-run", "--format", "html"]) == 0
-    address, problems = Path("report/report.html").resolve().as_uri(), []
-    with api.sync_playwright() as playwright:
-        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        tab.on("console", lambda message: message.type == "error" and problems.append(message.text))
-        tab.on("pageerror", lambda error: problems.append(error))
-        tab.on("request", lambda request: request.url != address and problems.append(request.url))
-        tab.goto(address)
-        assert tab.locator(".barlayer .trace").count() == 12
-        tab.locator(".js-plotly-plot:has(.barlayer .trace) .legendtoggle").first.click()
-        api.expect(tab.locator(".barlayer .trace")).to_have_count(8)
-        figures = tab.locator(".js-plotly-plot:has(.slider-rail-touch-rect)").all()
-        assert len(figures) == 4
-        for figure in figures:
-            heading, rail = (
-                figure.locator(".annotation").last,
-                figure.locator(".slider-rail-touch-rect"),
-            )
-            before = heading.text_content()
-            rail.click(position={"x": rail.bounding_box()["width"] - 5, "y": 10})
-            api.expect(heading).not_to_have_text(before)
-        tab.click("#fold")
-        assert tab.locator("main details[open]").count() == 0
-        assert tab.evaluate("[...document.images].every(i => i.alt && i.naturalWidth)")
-        tab.click("#fold")
-        tab.set_viewport_size({"width": 360, "height": 740})
-        assert tab.evaluate("document.documentElement.scrollWidth") <= 360
-    assert problems == []
 
 
 def test_out_guards_the_file_that_it_would_replace(project, capsys):

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from pypdf import PdfReader
 
 from helpers.core.chunks import QUIET_VARIABLE
 from helpers.export.command import main
@@ -59,6 +60,8 @@ def assert_the_slider_works(tab):
     rail = figure.locator(".slider-rail-touch-rect")
     rail.click(position={"x": rail.bounding_box()["width"] - 5, "y": 10})
     api.expect(figure).to_contain_text("Manhattan: A 5, B 5")
+    tab.wait_for_timeout(1000)
+    assert figure.bounding_box()["height"] > 400
 
 
 def test_run_all_save_and_reopen(address):
@@ -91,6 +94,14 @@ def test_run_all_save_and_reopen(address):
         tab.locator(".jp-Notebook .jp-RenderedPlotly").hover()  # JupyterLab saved a snapshot of it.
         assert_the_slider_works(tab)
         page = tab.locator(".jp-Notebook").inner_text()
+
+        tab.get_by_role("menuitem", name="File", exact=True).click()
+        tab.locator(".lm-Menu-item", has_text="Save and Export Notebook As").click()
+        with tab.expect_download() as download:
+            tab.locator(".lm-Menu-item", has_text=re.compile("report.pdf", re.IGNORECASE)).click()
+        assert "Figure 3.1" in PdfReader(download.value.path()).pages[3].extract_text().replace(
+            "\xa0", " "
+        )
     assert not re.search(f"Error|model not found|No renderer|{PROGRESS_BAR}", page)
     outputs = [
         output for cell in nbformat.read(path, 4).cells for output in cell.get("outputs", ())

@@ -1,6 +1,6 @@
 // A pandoc template. The cover's words arrive as plain strings, so none is read as markup.
-#let cover = sys.inputs
-#let chinese = json(bytes(cover.fonts))
+#let cover = json(bytes(sys.inputs.report))
+#let chinese = cover.fonts
 #let accent = rgb("#0b4f7c")
 #let horizontalrule = line(length: 100%, stroke: 0.5pt + gray)
 #let divider() = horizontalrule
@@ -18,8 +18,21 @@
 #show heading.where(level: 1): set text(size: 21pt)
 #show heading.where(level: 1): set block(above: 1.6em, below: 0.9em)
 #show heading.where(level: 2): set block(above: 1.5em, below: 0.8em)
+// A chapter starts a new page, unless that would leave most of this one empty.
 #show heading.where(level: 1): it => {
-  if it.body != [References] { pagebreak(weak: true) }
+  let room = if it.body == [References] { 3cm } else { 13cm }
+  block(breakable: false, height: room, above: 3em, below: 0pt)
+  v(-room)
+  it
+}
+// The last character of a Chinese title takes the two before it along to a new line.
+#let balanced(words) = {
+  let letters = words.clusters()
+  if letters.len() < 6 or words.match(regex("\\p{Han}$$")) == none { return words }
+  letters.slice(0, -3).join() + box(letters.slice(-3).join())
+}
+#show heading: it => {
+  show regex("\\p{Han}{3}$$"): box
   it
 }
 
@@ -38,16 +51,19 @@
   body,
 ))
 #let tint = (fill: rgb("#f4f6f8"), inset: 5pt)
-#show <input>: it => together(4cm, it.body, ..tint)
+#show <input>: it => together(9cm, it.body, ..tint)
 #show <source>: it => {
   show raw.where(block: true): code => together(7cm, code, stroke: (left: 1.5pt + accent), ..tint)
   it.body
 }
-#show <exercise>: set block(sticky: true)
+#show <keep-with-next>: it => block(sticky: true, it.body)
+#show <centred>: it => block(width: 100%, align(center, it.body))
+#show <equation>: it => block(width: 100%, breakable: false, align(center, it.body))
+#show <equation-number>: it => place(right + horizon, it.body)
 #show <printed>: it => together(3cm, it.body, inset: (x: 5pt))
 #show <figure>: it => block(width: 100%, breakable: false, align(center, it.body))
 #show <solution>: it => together(7cm, inset: (left: 8pt), stroke: (left: 0.7pt + gray), {
-  block(sticky: true, below: 0.5em, text(size: 9pt, style: "italic")[Solution])
+  block(sticky: true, below: 0.5em, text(size: 9pt, style: "italic")[#cover.words.solution])
   it.body
 })
 
@@ -62,19 +78,36 @@
 #show table.cell: it => if it.align == auto { align(left, it) } else { it }
 #show table.cell.where(y: 0): set text(weight: "bold")
 #show figure.where(kind: table): set block(breakable: true)
-#show figure.where(kind: table): it => together(7.5cm, it.body)
+#show figure.caption: it => block(sticky: true, width: 92%, {
+  set par(justify: false)
+  text(size: 9.5pt, it.body)
+})
+#show figure.where(kind: table): it => together(9cm, align(center, {
+  it.caption
+  block(above: 0.7em, it.body)
+}))
+#show figure.where(kind: image): it => block(width: 100%, breakable: false, above: 1.4em, below: 1.4em, align(center, {
+  it.body
+  v(0.6em, weak: true)
+  block(width: 92%, par(justify: false, text(size: 9.5pt, it.caption.body)))
+}))
 
-#page(margin: 3cm, {
+#page(margin: 3cm, background: place(left, rect(width: 1.1cm, height: 100%, fill: accent)), {
   set par(justify: false)
   set text(size: 13pt, hyphenate: false)
   v(2fr)
   cover.course
   line(length: 100%, stroke: 1.5pt + accent)
   v(0.6cm)
-  par(text(size: 30pt, weight: "bold", fill: accent, cover.title))
+  par(text(size: 30pt, weight: "bold", fill: accent, balanced(cover.title)))
   par(text(size: 17pt, cover.subtitle))
   v(2cm)
   for entry in (cover.author, cover.student_id) { if entry != "" { par(entry) } }
+  if cover.author == "" {
+    context for chapter in query(heading.where(level: 1, numbering: "1.1")) {
+      block(above: 0.8em, text(fill: luma(30%), chapter.body))
+    }
+  }
   v(3fr)
   cover.date
 })
@@ -90,13 +123,17 @@
   },
 )
 #{
-  show outline.entry.where(level: 1): set block(above: 1.1em)
+  show outline.entry.where(level: 1): set block(above: 1.3em)
   show outline.entry.where(level: 1): set text(weight: "bold")
-  set par(justify: false)
-  heading(numbering: none, outlined: false, bookmarked: true)[Contents]
-  set text(size: 10.5pt)
-  outline(title: none, depth: 2, indent: 1.2em)
+  set par(justify: false, leading: 0.75em)
+  heading(numbering: none, outlined: false, bookmarked: true, cover.words.contents)
+  set text(size: 10pt)
+  let entries = outline(title: none, depth: 2, indent: 1.2em)
+  context if query(heading.where(level: 2)).len() > 40 {
+    columns(2, gutter: 1cm, entries)
+  } else { entries }
 }
 #pagebreak(weak: true)
+#counter(heading).update(cover.before)
 
 $body$
