@@ -28,7 +28,8 @@ def set_up() -> Settings:
     """Apply the report's look, and return the reader's choices from report.toml."""
     style.apply()
     pd.set_option("display.precision", 4, "display.max_colwidth", None)
-    pd.set_option("display.html.use_mathjax", False)  # A dollar sign in a cell is not a formula.
+    # A dollar sign in a table is not a formula.
+    pd.set_option("display.html.use_mathjax", False, "styler.html.mathjax", False)
     _reload_listed_files()
     settings = load_settings()
     # This shows nothing, but is saved with the outputs, so that a build can tell if they are stale.

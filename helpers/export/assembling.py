@@ -31,6 +31,7 @@ class Report:
     cover: Cover
     language: str
     folder: Path  # Of its pictures.
+    chapters: list[Chapter]
     chapters_before: int = 0  # If it is one notebook, which keeps its own number.
 
     @property
@@ -94,6 +95,8 @@ def chapter_page(chapter: Chapter, scratch: Path, with_code: bool) -> Any:
             tidy_table(table, cell.cell_type == "code", "counts" in tags(cell))
         for tag in piece.select(f"style, iframe, video, audio, object, script:not({FORMULAS})"):
             tag.extract()
+        if cell.cell_type == "code":  # No caption from an earlier cell reaches past this.
+            piece.insert(0, piece.new_tag("hr", attrs={"class": "new-cell"}))
         if "closing" in tags(cell):
             piece = parsed(f'<section class="closing">{piece}</section>')
         (answers if "answer" in tags(cell) and pieces else pieces).append(piece)
@@ -120,6 +123,8 @@ def name_anchors(page: Any, chapter: Chapter, number: int, prefix: str) -> dict[
         anchors[heading.text.replace(" ", "-")] = Target(heading["id"], number)
         if chapter.is_overview or heading.name > "h2":
             heading["class"] = "unnumbered"
+        elif heading is not title and (first := heading.find(string=True)):
+            first.replace_with(re.sub(r"^\d+(\.\s+|、)", "", first))
     for place, anchor in enumerate(page.select("a[id]:not([href]), a[name]:not([href])")):
         name = anchor.get("id") or anchor["name"]
         following = anchor.find_next(string=re.compile(r"\S"))

@@ -4,7 +4,7 @@ import ast
 import base64
 import json
 import re
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 from bs4 import NavigableString
@@ -18,6 +18,9 @@ from helpers.export.pandoc import parsed
 PLOTLY = "application/vnd.plotly.v1+json"
 PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
 SPEAKERS = {"say", "say_sources", "show_source", "caption", "Markdown"}
+ANY_FORMULA = re.compile(r"(?<!\\)(?P<fence>\$\$?)(?P<tex>[^$]*[^$\\])(?P=fence)(?!\d)")
+# In an output, dollar signs are prices unless what they enclose looks like TeX.
+CLEAR_FORMULA = re.compile(r"(?P<fence>\$\$?)(?P<tex>[^$]*[\\^_][^$]*)(?P=fence)(?!\d)")
 # Markdown leaves these stars alone, because Chinese has no spaces round its punctuation.
 CHINESE_BOLD = re.compile(r"\*\*(?=[^*]*[\u3000-\u9fff\uff00-\uffef])([^*\s][^*]*?)\*\*")
 
@@ -34,11 +37,28 @@ class Renderer(IPythonRenderer):
     def latex_environment(self, name: str, body: str) -> str:
         return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
 
+    def block_html(self, html: str) -> str:
+        return with_formulas(html, ANY_FORMULA)
+
     def image(self, text: str, url: str, title: str | None = None) -> str:
         return f'<img src="{escape(url)}" alt="{escape(parsed(text).text)}">'
 
     def block_code(self, code: str, info: str | None = None) -> str:
         return listing(code, (info or "").strip().split(" ")[0])
+
+
+def with_formulas(html: str, formula: re.Pattern[str]) -> str:
+    """JupyterLab typesets formulas inside HTML too, except in code."""
+
+    def as_script(found: re.Match[str]) -> str:
+        mode = "; mode=display" if found["fence"] == "$$" else ""
+        return f'<script type="math/tex{mode}">{unescape(found["tex"])}</script>'
+
+    parts = re.split(
+        r"(?is)(<(?:code|pre|script|style)\b.*?</(?:code|pre|script|style)>|</?\w[^<>]*>)", html
+    )
+    parts[::2] = [formula.sub(as_script, text) for text in parts[::2]]
+    return "".join(parts)
 
 
 def markdown(source: str) -> str:
@@ -136,7 +156,12 @@ def output_html(output: NotebookNode, with_code: bool) -> str:
         if kind in data:
             return markdown(data[kind])
     if "text/html" in data and "sk-estimator" not in data["text/html"]:
-        return data["text/html"]
+        html = data["text/html"]
+        return html if "tex2jax_ignore" in html else with_formulas(html, CLEAR_FORMULA)
+    if "application/json" in data:
+        return box(
+            "printed", listing(json.dumps(data["application/json"], indent=2, ensure_ascii=False))
+        )
     return box("printed", listing(as_displayed(data["text/plain"]))) if "text/plain" in data else ""
 
 
@@ -150,7 +175,7 @@ def cell_html(cell: NotebookNode, with_code: bool) -> str:
     content = "".join(output_html(output, with_code) for output in cell.outputs)
     if with_code and not only_speaks(cell):
         code = listing(without_captions(cell.source.removeprefix("# Solution\n")), "python")
-        content = box("input has-output" if content else "input", code) + content
+        content = box("input", code) + content
     return box("solution", content) if "solution" in tags(cell) else content
 
 

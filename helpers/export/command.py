@@ -54,7 +54,8 @@ def build(options: argparse.Namespace) -> None:
         predictions = staged_files(scratch)
         files = dict(predictions)
         body = assemble(chapters, scratch, language, not options.no_code, options.appendix)
-        report = Report(body, Cover.of(settings, options.author, options.part), language, scratch)
+        cover = Cover.of(settings, options.author, options.part)
+        report = Report(body, cover, language, scratch, chapters)
         for kind in kinds:
             print(f"Typesetting the {kind.upper()}", flush=True)
             files[out / f"{name}.{kind}"] = typeset(report, kind, settings)

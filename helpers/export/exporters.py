@@ -27,11 +27,12 @@ class ReportExporter(Exporter):
         path = folder / f"{resources['metadata']['name']}.ipynb"
         settings = load_settings(folder) if (folder / "report.toml").is_file() else Settings()
         whole = Chapter(path, notebook, list(range(1, len(notebook.cells) + 1)), b"")
+        chapters = [only_its_part(whole, None)]
         before = max((number_of(path) or 1) - 1, 0)
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
             scratch, language = Path(name), settings.language
-            body = assemble([only_its_part(whole, None)], scratch, language, chapters_before=before)
-            report = Report(body, Cover.of(settings), language, scratch, before)
+            body = assemble(chapters, scratch, language, chapters_before=before)
+            report = Report(body, Cover.of(settings), language, scratch, chapters, before)
             content = typeset(report, self.kind, settings)
         resources["output_extension"] = f".{self.kind}"
         return (content.decode() if self.kind == "html" else content), resources

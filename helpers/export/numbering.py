@@ -32,16 +32,12 @@ def number_chapter(
         return target
 
     for caption in page.select("p.caption"):
-        item = caption.find_next(
-            lambda tag: (
-                tag.name in ("table", "img") or is_caption(tag) or tag.has_attr("data-plotly")
-            )
-        )
-        if item is not None and not is_caption(item):
-            target = next_target(
-                "table" if item.name == "table" else "figure", caption.get("id", "")
-            )
-            attach(page, item, target, caption.extract().text)
+        item = caption.find_next(ends_the_search)
+        if item is not None and item.name not in ("p", "hr"):
+            kind = "table" if item.name == "table" else "figure"
+            attach(page, item, next_target(kind, caption.get("id", "")), caption.extract().text)
+    for boundary in page.select("hr.new-cell"):
+        boundary.extract()
     for formula in page.select(DISPLAYS):
         labels = ", ".join([formula.get("data-label", ""), anchor_before(formula)])
         target = next_target("equation", labels, formula.get("data-tag", ""))
@@ -50,8 +46,10 @@ def number_chapter(
     return targets
 
 
-def is_caption(tag: Any) -> bool:
-    return tag.name == "p" and "caption" in tag.get("class", ())
+def ends_the_search(tag: Any) -> bool:
+    """A caption's table or picture must come before the next caption and the next code cell."""
+    is_boundary = not {"caption", "new-cell"}.isdisjoint(tag.get("class", ()))
+    return is_boundary or tag.name in ("table", "img") or tag.has_attr("data-plotly")
 
 
 def attach(page: Any, item: Any, target: Target, text: str) -> None:

@@ -13,7 +13,10 @@ from helpers.export.pictures import MEDIA_TYPES
 def as_html(report: Report) -> bytes:
     options = [mathml_option(), "--toc", "--toc-depth=2", "--metadata=title:-"]
     options += ["--number-sections", f"--number-offset={report.chapters_before}"]
-    page = parsed(pandoc(report.body, "html5", *options, f"--template={TEMPLATES / 'report.html'}"))
+    body = parsed(report.body)
+    for equation in body.select("span.equation"):  # pandoc would end a span at the formula.
+        equation.name = "div"
+    page = parsed(pandoc(str(body), "html5", *options, f"--template={TEMPLATES / 'report.html'}"))
     page.html["lang"], page.title.string = report.language, report.cover.title
     for name, value in asdict(report.cover).items():
         page.find(id=f"cover-{name}").string = value

@@ -6,21 +6,20 @@ from pathlib import Path
 from typing import Any
 
 import docx
-from docx.enum.table import WD_TABLE_ALIGNMENT
 from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls, qn
-from docx.shared import Cm, Pt, RGBColor
+from docx.oxml.ns import nsdecls
+from docx.shared import RGBColor
 from PIL import Image
 
 from helpers.export.assembling import Report
 from helpers.export.pandoc import pandoc, parsed
 from helpers.export.pdf import drawn_as_png
 from helpers.export.pictures import PAGE_PIXELS
-from helpers.export.word_styles import fit_code_to_page, reference_document, text_width
+from helpers.export.word_layout import fit_to_page
+from helpers.export.word_styles import reference_document
 
 PPI = 200
 GAP = "\xa0" * 10  # Before an equation's number. LibreOffice ignores TeX's own spaces.
-TALLEST_PICTURE = Cm(21)
 COVER_STYLES = {"course": "Course", "title": "Title", "subtitle": "Subtitle"}
 COVER_STYLES |= {"author": "Author", "student_id": "Author", "date": "Date"}
 
@@ -57,13 +56,7 @@ def as_docx(report: Report, template: Path | None = None) -> bytes:
     document.core_properties.author = report.cover.author[:255]
     finish_contents(document)
     apply_colours(document)
-    keep_together(document)
-    fit_code_to_page(document)
-    for table in document.tables:
-        fit_columns(table, text_width(document))
-    for picture in document.inline_shapes:
-        shrink = min(TALLEST_PICTURE / picture.height, 1)
-        picture.width, picture.height = int(shrink * picture.width), int(shrink * picture.height)
+    fit_to_page(document)
     document.save(saved := BytesIO())
     return saved.getvalue()
 
@@ -142,40 +135,3 @@ def apply_colours(document: Any) -> None:
             if shades := cell.xpath(".//w:bookmarkStart[starts-with(@w:name, 'shade')]/@w:name"):
                 shade = f'<w:shd {nsdecls("w")} w:val="clear" w:fill="{shades[0][5:11]}"/>'
                 cell.get_or_add_tcPr().append(parse_xml(shade))
-
-
-def keep_together(document: Any) -> None:
-    """Code stays with its output, and a short table in one piece."""
-    for paragraph in document.paragraphs:
-        if paragraph.style.name == "Source Code" and paragraph.text.count("\n") < 25:
-            paragraph.paragraph_format.keep_together = True
-            paragraph.paragraph_format.keep_with_next = any(
-                run.style.name.endswith("Tok") for run in paragraph.runs
-            )
-    for table in document.tables:
-        for row in table.rows[:-1] if len(table.rows) <= 20 else ():
-            for paragraph in row.cells[0].paragraphs:
-                paragraph.paragraph_format.keep_with_next = True
-
-
-def fit_columns(table: Any, room: float) -> None:
-    """Each is as wide as its text, or, where the room is short, nearer to its longest word."""
-    texts: list[list[str]] = [[""] for _ in table.columns]
-    for cell in table._tbl.iter_tcs():
-        if cell.grid_span == 1:
-            texts[cell.grid_offset].append("".join(cell.xpath(".//w:t/text() | .//m:t/text()")))
-    wanted = [points_for(column) for column in texts]
-    least = [points_for(re.findall(r"[^\s-]+-?", " ".join(column))) for column in texts]
-    spare = (room - sum(least)) / (sum(wanted) - sum(least) or 1)
-    widths = [a + (b - a) * min(max(spare, 0), 1) for a, b in zip(least, wanted, strict=True)]
-    shrink = min(room / sum(widths), 1)
-    table.autofit, table.alignment = False, WD_TABLE_ALIGNMENT.CENTER
-    for column, width in zip(table.columns, widths, strict=True):
-        column.width = Pt(width * shrink)
-    (total,) = table._tbl.tblPr.xpath("w:tblW")
-    total.attrib.update({qn("w:type"): "dxa", qn("w:w"): str(round(20 * shrink * sum(widths)))})
-
-
-def points_for(texts: list[str]) -> float:
-    """The width of a cell for the longest of them. Chinese characters count twice."""
-    return 13 + 5 * max((len(text.encode("gb18030")) for text in texts), default=0)

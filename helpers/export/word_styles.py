@@ -126,21 +126,3 @@ def set_table(style: Any) -> None:
     properties.xpath("w:tblCellMar")[0].addprevious(
         parse_xml(f"<w:tblBorders {W}>{rules}</w:tblBorders>")
     )
-
-
-def text_width(document: Any) -> float:
-    """In points. Word takes a page that names no size for US Letter."""
-    section = document.sections[0]
-    margins = (section.left_margin or Pt(72)) + (section.right_margin or Pt(72))
-    return ((section.page_width or Pt(612)) - margins) / Pt(1)
-
-
-def fit_code_to_page(document: Any) -> None:
-    """Small enough for a line of 100 characters, whatever the template's margins."""
-    room = text_width(document)
-    largest = Pt(int(2 * room / (100 * 0.61)) / 2)  # No usual fixed-width letter is over 0.61 em.
-    for style in document.styles:
-        if style.name == "Source Code":
-            style.font.size = min(style.font.size or largest, largest)
-        elif style.name == "Verbatim Char":
-            style.font.size = None

@@ -75,6 +75,7 @@ def test_formulas_as_mathjax_reads_them(project):
     assert "See (1.1)." in page().main.text
     assert "\\" not in pdf_text()
     assert "(A)" in pdf_text()
+    assert page().select_one(".equation > math + .number").text == "(1.1)"
 
 
 def test_styled_and_grouped_tables(project):
@@ -127,3 +128,33 @@ def test_captions_numbers_and_citations_in_every_format(project):
     styles = {paragraph.style.name for paragraph in document.paragraphs}
     assert {"Title", "Heading 1", "Table Caption", "Image Caption", "toc 1"} <= styles
     assert all(part in document.element.xml for part in ("<m:oMath>", 'descr="green"', "TOC \\o"))
+
+
+def test_formulas_inside_html_and_prices_that_are_none(project):
+    table = pd.DataFrame({r"$\alpha$": ["$5 to $9"]}).to_html()
+    write(v4.new_markdown_cell("<center>$k^2$ <code>$a$</code></center>"), showing(table))
+    assert main(BUILD) == 0
+    assert len(page().select("math")) == 2
+    assert all(text in page().main.text for text in ("$a$", "$5 to $9"))
+
+
+def test_a_caption_does_not_reach_into_a_later_cells_output(project):
+    write(showing('<p class="caption">Mine</p>'), showing(pd.DataFrame({"n": [1]}).to_html()))
+    assert main(BUILD) == 0
+    assert not page().select("caption")
+    assert "Mine" in page().main.text
+
+
+def test_word_makes_room_for_pictures_in_a_table(project):
+    Path("notebooks/a.png").write_bytes(picture("png", (900, 300)))
+    add_notebook("1.ipynb", "md:| a | b |\n|--|--|\n| ![](a.png) | ![](a.png) |")
+    assert main(BUILD) == 0
+    document = docx.Document("report/report.docx")
+    for column, shape in zip(document.tables[0].columns, document.inline_shapes, strict=True):
+        assert 7 < shape.width.cm < column.width.cm < 8.5
+
+
+def test_a_missing_glyph_is_traced_to_its_cell(project, capsys):
+    add_notebook("1_mine.ipynb", "md:# Mine", "md:a \U00103456")
+    assert main(BUILD) == 1
+    assert "1_mine.ipynb, cell 2: No installed font" in capsys.readouterr().err

@@ -6,7 +6,10 @@ for (const figure of document.querySelectorAll("[data-plotly]")) {
   figure.querySelector("p:not(:has(img))")?.remove();
   figure.classList.add("live");
   const canvas = figure.appendChild(document.createElement("div"));
-  if (figure.clientWidth < 560) stackPanels(layout, frames ?? []);
+  if (figure.clientWidth < 560) {
+    if (layout.sliders) stackPanels(layout, frames ?? []);
+    else if (layout.xaxis3) wrapAxisTitles(layout);
+  }
   canvas.style.height = `${layout.height ?? 450}px`;
   if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false;
   const options = { ...config, responsive: true, showSendToCloud: false };
@@ -15,7 +18,7 @@ for (const figure of document.querySelectorAll("[data-plotly]")) {
 
 // On a narrow screen, the two panels above a slider stand one over the other.
 function stackPanels(layout, frames) {
-  if (!layout.sliders || !layout.yaxis2 || layout.annotations?.length !== 2) return;
+  if (!layout.yaxis2 || layout.annotations?.length !== 2) return;
   layout.xaxis.domain = layout.xaxis2.domain = [0, 1];
   layout.yaxis.domain = [0.6, 1];
   layout.yaxis2.domain = [0, 0.4];
@@ -25,6 +28,17 @@ function stackPanels(layout, frames) {
   for (const { annotations } of [layout, ...frames.map((frame) => frame.layout)]) {
     annotations.forEach((note, i) => Object.assign(note, { x: 0.5, y: i ? 0.4 : 1 }));
   }
+}
+
+// Three panels or more in a row have room for one word a line.
+function wrapAxisTitles(layout) {
+  for (const [name, axis] of Object.entries(layout)) {
+    if (name.startsWith("xaxis") && axis.title?.text) {
+      axis.title.text = axis.title.text.replaceAll(" ", "<br>");
+    }
+  }
+  layout.height = (layout.height ?? 450) + 110;
+  layout.legend = { ...layout.legend, orientation: "h", y: 1.02, yanchor: "bottom" };
 }
 
 const enlarged = document.getElementById("enlarged");

@@ -21,7 +21,7 @@
 // A chapter starts a new page, unless that would leave most of this one empty.
 #show heading.where(level: 1): it => {
   let room = if it.body == [References] { 3cm } else { 13cm }
-  block(breakable: false, height: room, above: 3em, below: 0pt)
+  block(breakable: false, height: room, above: 0.6em, below: 0pt)
   v(-room)
   it
 }
@@ -53,12 +53,21 @@
 #let tint = (fill: rgb("#f4f6f8"), inset: 5pt)
 #show <input>: it => together(9cm, it.body, ..tint)
 #show <source>: it => {
-  show raw.where(block: true): code => together(7cm, code, stroke: (left: 1.5pt + accent), ..tint)
-  it.body
+  show raw.where(block: true): code => together(12cm, code, stroke: (left: 1.5pt + accent), ..tint)
+  block(width: 100%, {
+    set par(spacing: 0pt)
+    set block(spacing: 0pt)
+    it.body
+  })
 }
 #show <keep-with-next>: it => block(sticky: true, it.body)
 #show <centred>: it => block(width: 100%, align(center, it.body))
 #show <equation>: it => block(width: 100%, breakable: false, align(center, it.body))
+// A long formula shrinks until it clears its number.
+#show math.equation.where(block: true): it => layout(size => {
+  let (width, room) = (measure(it).width, size.width - 2.4cm)
+  if width <= room { it } else { scale(room / width * 100%, reflow: true, box(width: width, it)) }
+})
 #show <equation-number>: it => place(right + horizon, it.body)
 #show <printed>: it => together(3cm, it.body, inset: (x: 5pt))
 #show <figure>: it => block(width: 100%, breakable: false, align(center, it.body))
