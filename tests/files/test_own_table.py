@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers.files.screening import classification_task
+from helpers.files.own_table.task import classification_task
 
 RANDOM = np.random.default_rng(0)
 TABLE = pd.DataFrame(
