@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from helpers.files.reading.numbers import DoubtfulNumber, looks_numeric, read_number, settle_decimal
-from helpers.files.reading.options import Options, TableError
+from helpers.files.reading.options import Conventions, Options, TableError
 from helpers.files.reading.rows import Delimited, Row
 from helpers.files.reading.times import DoubtfulDate, read_times
 
@@ -37,25 +38,33 @@ class Words:
         return int(np.isin(self.codes, self.known.index[self.known == word]).argmax())
 
 
-def give_types(table: pd.DataFrame, body: Delimited, decimal: str | None, options: Options) -> str:
-    """Change the table in place. Return the decimal mark, which may take all rows to settle."""
+def give_types(
+    table: pd.DataFrame, body: Delimited, decimal: str | None, options: Options, usual: Conventions
+) -> Conventions:
+    """Change the table in place. Return its conventions, which may take all rows to settle."""
     columns = [Words(table[name], options.gaps) for name in table.select_dtypes(exclude="number")]
     free = [column.known.tolist() for column in columns if column.name not in options.text]
-    decimal = decimal or decimal_of(free, body.rows(), body.separator)
+    decimal = decimal or decimal_of(free, body.rows(), body.separator, usual.decimal)
+    day_first = options.day_first
     for column in columns:
         values = column.words
         if column.name not in options.text:
-            values = as_times(column, free, body, options)
+            values = as_times(column, free, body, options, usual.day_first)
             if values is None:
-                values = as_numbers(column, decimal, body, options)
+                values = as_numbers(column, decimal or ".", body, options)
+            day_first = values.attrs.get("day_first", day_first)
         table[column.name] = column.spread(values)
-    return decimal
+    return Conventions(decimal, day_first)
 
 
-def decimal_of(columns: list[list[str]], rows: Iterable[Row], separator: str) -> str:
+def decimal_of(
+    columns: list[list[str]], rows: Iterable[Row], separator: str, usual: str | None = None
+) -> str | None:
     try:
         return settle_decimal(columns, separator)
     except DoubtfulNumber as doubt:
+        if usual:
+            return usual
         (cell,) = doubt.args
         line = next(row.line for row in rows if cell in map(str.strip, row.cells))
         raise TableError(
@@ -65,12 +74,14 @@ def decimal_of(columns: list[list[str]], rows: Iterable[Row], separator: str) ->
 
 
 def as_times(
-    column: Words, columns: list[list[str]], body: Delimited, options: Options
+    column: Words, columns: list[list[str]], body: Delimited, options: Options, usual: bool | None
 ) -> pd.Series | None:
     """A date or a duration for each of the column's words, or None if it holds neither."""
     try:
         times = read_times(column.words, options.day_first, columns)
     except DoubtfulDate as doubt:
+        if usual is not None:
+            return as_times(column, columns, body, replace(options, day_first=usual), usual)
         (word,) = doubt.args
         raise TableError(
             f"line {body.line_of(column.first_row(word))} has {word!r} in the column "

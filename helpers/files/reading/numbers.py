@@ -77,8 +77,8 @@ class DoubtfulNumber(Exception):
     """Holds a cell such as 1,200, which nothing in its file explains."""
 
 
-def settle_decimal(columns: Collection[Collection[str]], separator: str) -> str:
-    """The decimal mark of a whole file, from each column's different cells."""
+def settle_decimal(columns: Collection[Collection[str]], separator: str) -> str | None:
+    """The decimal mark of a whole file, from each column's different cells. None if it has none."""
     numeric = [column for column in columns if is_mostly_numeric(column)]
     if mark := certain_decimal(numeric):
         return mark
@@ -90,7 +90,7 @@ def settle_decimal(columns: Collection[Collection[str]], separator: str) -> str:
         unexplained += doubtful
     if unexplained:
         raise DoubtfulNumber(unexplained[0])
-    return "."
+    return None
 
 
 def is_doubtful(cell: str, separator: str) -> bool:

@@ -1,9 +1,11 @@
 """`read_table`: the steps in order, and one line that says what they found."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -20,6 +22,8 @@ from helpers.files.reading.numbers import certain_decimal
 from helpers.files.reading.options import (
     GAPS,
     SPREADSHEET_ERRORS,
+    UNKNOWN,
+    Conventions,
     Options,
     TableError,
     require_at_most,
@@ -62,24 +66,90 @@ def read_table(
     text: the columns to keep as they were typed, even if they hold numbers or dates.
     day_first: whether 01/02/2024 is in February.
     """
-    path = Path(path).expanduser()
-    try:
-        options = Options(
-            *(separator, decimal, header, skip, footer, encoding, sheet),
-            gaps=frozenset(["", *([gaps] if isinstance(gaps, str) else gaps)]),
-            text=frozenset([text] if isinstance(text, str) else text),
-            day_first=day_first,
-        )
-        source = open_source(read_bytes(path), options)
-        table, findings = read_source(source)
-        if not separator:
-            require_split_rows(table)
-    except TableError as error:
-        raise TableError(f"{path.name}: {error}") from None
-    files_read.add(path.resolve())
-    size = f"{len(table):,} rows, {table.shape[1]} columns"
-    table.attrs["read"] = f"{path.name}: {size} ({', '.join([source.kind, *findings])})"
-    return table
+    file = TableFile(
+        path,
+        separator=separator,
+        decimal=decimal,
+        header=header,
+        skip=skip,
+        footer=footer,
+        encoding=encoding,
+        sheet=sheet,
+        gaps=gaps,
+        text=text,
+        day_first=day_first,
+    )
+    return file.read().table
+
+
+class Reading(NamedTuple):
+    table: pd.DataFrame
+    conventions: Conventions
+    places: list[int]  # Of its columns in the file, which may also have empty ones.
+
+
+class TableFile:
+    """A file whose columns are known, so that a caller can say how to read them."""
+
+    def __init__(self, path: str | Path, **keywords: Any) -> None:
+        self.path = Path(path).expanduser()
+        with self.named_in_errors():
+            given = Options.of(keywords)
+            self.source = open_source(read_bytes(self.path), given)
+            self.options, self.guessed_separator = self.source.options, not given.separator
+            text = without_footer(self.source.text, self.options.footer)
+            self.whole = Delimited(text, self.options.separator or ",", self.options.skip or 0)
+            self.layout = find_layout(self.whole.first_rows(), self.options)
+        self.body = replace(self.whole, skip=self.layout.data[0].line - 1)
+        self.names = column_names(self.layout)
+
+    @contextmanager
+    def named_in_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except TableError as error:
+            raise TableError(f"{self.path.name}: {error}") from None
+
+    def read(self, text: Collection[str | int] = (), usual: Conventions = UNKNOWN) -> Reading:
+        """`text` adds columns to keep as typed. `usual` settles what this file leaves open."""
+        options = replace(self.options, text=self.options.text | set(text))
+        with self.named_in_errors():
+            require_names(options.text, self.names)
+            table, places, decimal, empty_rows = self._split(options)
+            conventions = give_types(table, self.body, decimal, options, usual)
+            require_one_header(table, self.body)
+            if options.footer is None:
+                require_no_footer(table, self.body)
+            if not self.layout.names:
+                table = table.set_axis(range(len(places)), axis="columns")
+            if self.guessed_separator:
+                require_split_rows(table)
+        files_read.add(self.path.resolve())
+        errors = count_errors(self.whole.text, options.gaps)
+        found = [self.source.kind, *findings(self.layout, conventions.decimal, empty_rows, errors)]
+        size = f"{len(table):,} rows, {table.shape[1]} columns"
+        table.attrs["read"] = f"{self.path.name}: {size} ({', '.join(found)})"
+        return Reading(table, conventions, places)
+
+    def _split(self, options: Options) -> tuple[pd.DataFrame, list[int], str | None, int]:
+        """The named columns, their places, the decimal mark if it is certain, the empty rows."""
+        layout = self.layout
+        as_text = [i for i, name in enumerate(self.names) if name in options.text]
+        rows = [row.cells for row in layout.data if len(row.cells) == layout.width]
+        free = [
+            {row[i] for row in rows} - options.gaps for i in range(layout.width) if i not in as_text
+        ]
+        decimal = options.decimal or certain_decimal(free)
+        table, empty_rows = parse(self.body, layout, decimal, options.gaps, as_text)
+
+        used = [i for i in table if (layout.names and layout.names[i]) or table[i].count()]
+        if self.source.merges:
+            lines = range(layout.first_line, self.whole.text.rstrip().count("\n") + 2)
+            require_plain_merges(self.source.merges, lines, self.body.skip + 1, set(used))
+        table = table.set_axis(self.names, axis="columns").iloc[:, used]
+        if repeated := table.columns[table.columns.duplicated()].tolist():
+            raise TableError(f"has several columns named {repeated[0]!r}. Rename all but one.")
+        return table, used, decimal, empty_rows
 
 
 @dataclass
@@ -110,40 +180,6 @@ def open_source(data: bytes, options: Options) -> Source:
     return Source(text, replace(options, separator=separator), kind)
 
 
-def read_source(source: Source) -> tuple[pd.DataFrame, list[str]]:
-    """The table, and what was found on the way to it."""
-    options = source.options
-    text = without_footer(source.text, options.footer)
-    whole = Delimited(text, options.separator or ",", options.skip or 0)
-    layout = find_layout(whole.first_rows(), options)
-    body = replace(whole, skip=layout.data[0].line - 1)
-    names = column_names(layout, options.text)
-    as_text = [i for i, name in enumerate(names) if name in options.text]
-
-    rows = [row.cells for row in layout.data if len(row.cells) == layout.width]
-    free = [
-        {row[i] for row in rows} - options.gaps for i in range(layout.width) if i not in as_text
-    ]
-    decimal = options.decimal or certain_decimal(free)
-    table, empty_rows = parse(body, layout, decimal, options.gaps, as_text)
-
-    used = [i for i in table if (layout.names and layout.names[i]) or table[i].count()]
-    if source.merges:
-        lines = range(layout.first_line, text.rstrip().count("\n") + 2)
-        require_plain_merges(source.merges, lines, body.skip + 1, set(used))
-    table = table.set_axis(names, axis="columns").iloc[:, used]
-    if repeated := table.columns[table.columns.duplicated()].tolist():
-        raise TableError(f"has several columns named {repeated[0]!r}. Rename all but one.")
-    decimal = give_types(table, body, decimal, options)
-
-    require_one_header(table, body)
-    if options.footer is None:
-        require_no_footer(table, body)
-    if not layout.names:
-        table = table.set_axis(range(len(used)), axis="columns")
-    return table, findings(layout, decimal, empty_rows, count_errors(text, options.gaps))
-
-
 def without_footer(text: str, lines: int | None) -> str:
     text = text.rstrip(" \x1a")  # Old DOS files end in Ctrl-Z.
     if lines:
@@ -153,15 +189,17 @@ def without_footer(text: str, lines: int | None) -> str:
     return text
 
 
-def column_names(layout: Layout, wanted: Collection[str | int]) -> list[str | int]:
-    names: list[str | int] = list(range(layout.width))
-    if layout.names:
-        names = [name.strip() or f"Unnamed: {i}" for i, name in enumerate(layout.names)]
+def column_names(layout: Layout) -> list[str | int]:
+    if not layout.names:
+        return list(range(layout.width))
+    return [name.strip() or f"Unnamed: {i}" for i, name in enumerate(layout.names)]
+
+
+def require_names(wanted: Collection[str | int], names: list[str | int]) -> None:
     for name in wanted:
         if name not in names:
             hint = did_you_mean(name, names)
             raise TableError(f"text= names {name!r}, but its columns are {listed(names)}.{hint}")
-    return names
 
 
 def count_errors(text: str, gaps: Collection[str]) -> int:
@@ -169,7 +207,7 @@ def count_errors(text: str, gaps: Collection[str]) -> int:
     return len(re.findall("|".join(errors), text)) if errors and "#" in text else 0
 
 
-def findings(layout: Layout, decimal: str, empty_rows: int, errors: int) -> list[str]:
+def findings(layout: Layout, decimal: str | None, empty_rows: int, errors: int) -> list[str]:
     found = ["header" if layout.names else "no header"]
     if decimal == ",":
         found.append("decimal comma")

@@ -86,7 +86,10 @@ def read_dates(words: pd.Series, day_first: bool | None, columns: list[list[str]
     standard = [in_iso_form(parts, bool(day_first)) if parts else None for parts in dates]
     zoned = any(parts.get("zone") for parts in dates)
     as_text = pd.Series(standard, words.index, dtype=object)
-    return pd.to_datetime(as_text, format="ISO8601", errors="coerce", utc=zoned)
+    times = pd.to_datetime(as_text, format="ISO8601", errors="coerce", utc=zoned)
+    if doubtful:
+        times.attrs["day_first"] = day_first  # For a second file, which may not show it.
+    return times
 
 
 def shown_order(dates: list[dict[str, str]]) -> bool | None:

@@ -113,7 +113,7 @@ def decimal_in_text_cells(sheet: Sheet, options: Options) -> str:
             columns.append([word for word in words if looks_numeric(word)])
     numbered = enumerate(sheet.grid, sheet.top + 1)
     rows = (Row(line, [str(cell) for cell in cells]) for line, cells in numbered)
-    return decimal_of(columns, rows, separator=",")
+    return decimal_of(columns, rows, separator=",") or "."
 
 
 def as_typed(cell: Any, decimal: str) -> str:
