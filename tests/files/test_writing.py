@@ -70,3 +70,14 @@ def test_an_input_is_never_overwritten(tmp_path, content, was_read):
     with pytest.raises(ValueError, match="left alone"):
         write_predictions([1], tmp_path / "sub" / ".." / "input.csv")
     assert path.read_text(encoding="utf-8") == content
+
+
+def test_ids_stand_in_front_and_such_a_file_replaces_only_its_like(tmp_path):
+    path, ids = tmp_path / "p.csv", pd.Series(["007", None, "=A1"], name="no")
+    for _ in range(2):
+        write_predictions(["a", "b", "c;d"], path, "kind", ids)
+    assert path.read_text() == '"no","kind"\n"007","a"\n"","b"\n"\'=A1","c;d"\n'
+    with pytest.raises(ValueError, match="left alone"):
+        write_predictions(["a"], path, "kind")
+    with pytest.raises(ValueError, match="ids has 3 rows"):
+        write_predictions(["a"], path, "kind", ids)
