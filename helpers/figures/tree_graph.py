@@ -58,7 +58,7 @@ def tree_graph(model: Any, max_depth: int | None = None, unit: str = "") -> grap
 
 def width_in_inches(label: str | None, font_size: str | None) -> float:
     """In DejaVu Sans, which the report draws even where Graphviz has only a narrower font."""
-    font = FontProperties("DejaVu Sans", size=float(font_size or 14))
+    font = FontProperties(family="DejaVu Sans", size=float(font_size or 14))
     lines = (label or "").split(r"\n")
     with warnings.catch_warnings(action="ignore"):  # Graphviz measures other scripts itself.
         sizes = [text_to_path.get_text_width_height_descent(line, font, False) for line in lines]
