@@ -522,3 +522,10 @@ def test_arff_says_what_is_a_gap_a_comment_and_a_day(read):
         "01.02.2024,NA % first\n03.04.2024,5%\n"
     )
     assert (table["d"].dt.month.tolist(), table["b"].tolist()) == ([1, 3], ["NA", "5%"])
+
+
+def test_numbered_levels_are_text(tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "a,b\n" + "1. White,5\n" * 40 + "4. Other,6\n", encoding="utf-8"
+    )
+    assert read_table(tmp_path / "a.csv")["a"].iloc[-1] == "4. Other"

@@ -115,7 +115,8 @@ def looks_like_an_amount(word: str) -> bool:
     """A number, with or without a short word such as "lbs" after it."""
     number, _, unit = word.rpartition(" ")
     has_unit = unit.isascii() and unit.isalpha() and len(unit) <= 6
-    return looks_numeric(word) or (has_unit and looks_numeric(number))
+    numbers_a_level = number.endswith((".", ")"))  # As in "1. White".
+    return looks_numeric(word) or (has_unit and looks_numeric(number) and not numbers_a_level)
 
 
 def read_numbers(words: pd.Series, decimal: str) -> pd.Series:
