@@ -13,14 +13,15 @@ from helpers.estimators.scaling import ZScore
 from helpers.estimators.tree import DecisionTreeClassifier
 from helpers.estimators.value_difference import ValueDifferenceEncoder
 from helpers.evaluation.cluster_scores import adjusted_rand, match_clusters, silhouette
+from helpers.evaluation.ranking import precision_recall_curve, roc_area, roc_curve
 from helpers.evaluation.scores import (
     accuracy,
+    balanced_accuracy,
     class_report,
     confusion_matrix,
     f1,
     precision,
     recall,
-    roc_curve,
 )
 from helpers.evaluation.selection import cross_validate, grid_search, sweep_k
 from helpers.evaluation.splitting import stratified_folds, train_test_split
@@ -42,6 +43,7 @@ __all__ = [
     "ZScore",
     "accuracy",
     "adjusted_rand",
+    "balanced_accuracy",
     "class_report",
     "clone",
     "compare",
@@ -53,9 +55,11 @@ __all__ = [
     "load_iris",
     "match_clusters",
     "precision",
+    "precision_recall_curve",
     "read_table",
     "recall",
     "repeated_interval",
+    "roc_area",
     "roc_curve",
     "scoreboard",
     "silhouette",

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.core.checks import InputError, Labels, listed, require_choice, require_same_rows
-from helpers.core.labels import as_labels, is_right, paired
+from helpers.core.checks import InputError, Labels, listed, require_choice
+from helpers.core.labels import is_right, paired
 
 
 def accuracy(y_true: Labels, y_pred: Labels, labels: Labels = None) -> float:
@@ -16,6 +16,15 @@ def accuracy(y_true: Labels, y_pred: Labels, labels: Labels = None) -> float:
     labels: all the classes, which is needed only if the two have none in common.
     """
     return float(is_right(y_true, y_pred, labels).mean())
+
+
+def balanced_accuracy(y_true: Labels, y_pred: Labels, labels: Labels = None) -> float:
+    """The mean recall of the classes that occur, so that a rare class counts like a common one.
+
+    y_true, y_pred, labels: as in `accuracy`.
+    """
+    counts = class_counts(y_true, y_pred, labels)
+    return float((counts["hits"] / counts["true"]).mean())  # 0 / 0 is left out.
 
 
 def confusion_matrix(y_true: Labels, y_pred: Labels, labels: Labels = None) -> pd.DataFrame:
@@ -138,21 +147,3 @@ def class_report(y_true: Labels, y_pred: Labels, labels: Labels = None) -> pd.Da
         for average in ("macro", "micro"):
             columns[name][f"{average} average"] = score(y_true, y_pred, average, labels=labels)
     return pd.DataFrame(columns)
-
-
-def roc_curve(is_positive: Labels, confidence: Labels) -> pd.DataFrame:
-    """False and true positive rates as the confidence needed for "positive" falls.
-
-    is_positive: True or False for each row.
-    confidence: for each row, a number that is higher where the model thinks it positive.
-    """
-    truth, levels = as_labels(is_positive, "is_positive"), as_labels(confidence, "confidence")
-    require_same_rows(is_positive=truth, confidence=levels)
-    if set(truth) != {False, True}:
-        raise InputError("is_positive must hold both True and False, as in y == '>50K'.")
-    positive = np.asarray(truth, bool)
-    _, ranks = np.unique(-np.asarray(levels, float).round(12), return_inverse=True)
-    rates = {}
-    for name, rows in {"false positive rate": ~positive, "true positive rate": positive}.items():
-        rates[name] = np.bincount(ranks + 1, rows).cumsum() / rows.sum()  # It starts from 0.
-    return pd.DataFrame(rates)
