@@ -195,8 +195,13 @@ class Classifier(Estimator):
         """The parameters whose values `predict_each` can all answer from a single fit."""
         return set()
 
-    def predict_each(self, X: Table, y: Labels, X_new: Table, settings: Sequence[Setting]) -> Array:
-        """What a copy with each of the `settings`, fitted on X and y, predicts for X_new."""
+    def predict_each(
+        self, X: Table, y: Labels, X_new: Table, settings: Sequence[Setting], shares: bool = False
+    ) -> Array:
+        """What a copy with each of the `settings`, fitted on X and y, predicts for X_new.
+
+        With `shares`, each class's share in place of the winning class.
+        """
         raise NotImplementedError
 
 

@@ -23,8 +23,10 @@ def sort_columns(X: Array) -> tuple[Array, Array]:
     return values, rows
 
 
-def grow_tree(X: Array, labels: Array, is_text: Array, rules: cart.Rules) -> cart.Tree:
-    n_rows, totals = len(X), np.bincount(labels)
+def grow_tree(
+    X: Array, labels: Array, n_classes: int, is_text: Array, rules: cart.Rules
+) -> cart.Tree:
+    n_rows, totals = len(X), np.bincount(labels, minlength=n_classes)
     columns = cart.Columns(*sort_columns(X), labels.astype(np.uint32), is_text)
     room = min(2 * n_rows, 2 ** min(rules.max_depth + 1, 62))
     what = f"A tree for {n_rows:,} rows in {len(totals):,} classes"

@@ -39,6 +39,24 @@ def reachable(left: Array) -> Array:
     return reached
 
 
+@compiled
+def smoothed_shares(left: Array, counts: Array, smoothing: float) -> Array:
+    """Each node's class shares, with `smoothing` imaginary rows at its parent's shares."""
+    shares = np.zeros(counts.shape)  # Until a node's turn, it holds the imaginary rows.
+    for at in range(len(left)):
+        size = 0.0
+        for label in range(counts.shape[1]):
+            shares[at, label] += counts[at, label]
+            size += shares[at, label]
+        for label in range(counts.shape[1]):
+            shares[at, label] /= size
+            if left[at]:
+                shares[left[at], label] = shares[left[at] + 1, label] = (
+                    smoothing * shares[at, label]
+                )
+    return shares
+
+
 def cut(tree: Tree, max_depth: int | None, alpha: float) -> Tree:
     """The tree cut off at `max_depth`, then pruned. An alpha of 0 prunes nothing."""
     left = tree.nodes["left"].copy()

@@ -89,13 +89,15 @@ class Chain(Estimator):
         """The model's, under their names in this Chain."""
         return {f"model__{name}" for name in getattr(self.model, "shared_parameters", set)()}
 
-    def predict_each(self, X: Table, y: Labels, X_new: Table, settings: Sequence[Setting]) -> Array:
-        """For each of the `settings`, the answers for X_new after fitting on X and y."""
+    def predict_each(
+        self, X: Table, y: Labels, X_new: Table, settings: Sequence[Setting], shares: bool = False
+    ) -> Array:
+        """For each of the `settings`, the answers or `shares` for X_new, fitted on X and y."""
         transformers, prepared = self._fit_transformers(X, y)
         for step in transformers:
             X_new = step.transform(X_new)
         own = [{key.removeprefix("model__"): value for key, value in s.items()} for s in settings]
-        return self.model.predict_each(prepared, y, X_new, own)
+        return self.model.predict_each(prepared, y, X_new, own, shares)
 
     def _fit_transformers(self, X: Table, y: Labels) -> tuple[Sequence[Any], Table]:
         if y is not None:

@@ -93,9 +93,14 @@ class KNNClassifier(Classifier):
     def shared_parameters(self) -> set[str]:
         return {"n_neighbors"}
 
-    def predict_each(self, X: Table, y: Labels, X_new: Table, settings: Sequence[Setting]) -> Array:
+    def predict_each(
+        self, X: Table, y: Labels, X_new: Table, settings: Sequence[Setting], shares: bool = False
+    ) -> Array:
         ks = [setting["n_neighbors"] for setting in settings]
-        return clone(self).set_params(n_neighbors=ks[0]).fit(X, y)._predict_for(X_new, ks)
+        model = clone(self).set_params(n_neighbors=ks[0]).fit(X, y)
+        if shares:
+            return model._vote(X_new, ks, np.asarray).swapaxes(0, 1)
+        return model._predict_for(X_new, ks)
 
     def _prepare_search(self, X: Array, labels: Array) -> NeighbourIndex | PlainSearch:
         ignored = f'This metric would ignore p={self.p}. Pass metric="minkowski", or leave p out.'

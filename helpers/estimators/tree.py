@@ -27,6 +27,27 @@ from helpers.estimators.tree_nodes import Column, Node
 CRITERIA = {"gini": cart.GINI, "entropy": cart.ENTROPY}
 
 
+def books_by_place(X: pd.DataFrame | Array) -> dict[int, CodeBook]:
+    if isinstance(X, np.ndarray) and X.dtype.kind in "biuf":
+        return {}
+    return code_books(as_frame(X).set_axis(range(X.shape[1]), axis="columns"))
+
+
+def as_codes(X: Table, books: dict[int, CodeBook]) -> Array:
+    """Numbers as they are, categories as codes, and numeric gaps as +inf, which sorts last."""
+    if books:
+        X = as_frame(X)
+        for column, book in books.items():
+            X.isetitem(column, book.codes(X.iloc[:, column]))
+    matrix = as_matrix(X, allow_gaps=True)
+    gaps = np.isnan(matrix)
+    return np.where(gaps, np.inf, matrix) if gaps.any() else matrix
+
+
+def class_shares(counts: Array) -> Array:
+    return counts / counts.sum(axis=1, keepdims=True)
+
+
 class DecisionTreeClassifier(Classifier):
     """A CART tree. The parameters mean what scikit-learn's do.
 
@@ -65,11 +86,10 @@ class DecisionTreeClassifier(Classifier):
         X = as_rows(X)
         rules = self._rules(len(X))
         classes, labels = encode_labels(X, y)
-        numeric = isinstance(X, np.ndarray) and X.dtype.kind in "biuf"
-        books = {} if numeric else code_books(as_frame(X).set_axis(range(X.shape[1]), axis=1))
+        books = books_by_place(X)
         is_text = np.array([column in books for column in range(X.shape[1])])
-        matrix = self._as_codes(X, books)
-        tree = grow_tree(matrix, labels, is_text, rules)
+        matrix = as_codes(X, books)
+        tree = grow_tree(matrix, labels, len(classes), is_text, rules)
         self.has_gaps_ = np.isinf(matrix).any(axis=0)
         self.tree_ = pruning.cut(tree, None, self.ccp_alpha) if self.ccp_alpha else tree
         self.code_books_, self.classes_, self.class_counts_ = books, classes, tree.counts[0]
@@ -78,7 +98,7 @@ class DecisionTreeClassifier(Classifier):
 
     def apply(self, X: Table) -> Array:
         """The number of the leaf that each row of X reaches, as `node` takes it."""
-        matrix = self._as_codes(self._match_columns(X), self.code_books_)
+        matrix = as_codes(self._match_columns(X), self.code_books_)
         return cart.descend(matrix, self.tree_.nodes, self.tree_.subsets)
 
     def predict(self, X: Table) -> Array:
@@ -89,8 +109,7 @@ class DecisionTreeClassifier(Classifier):
     def predict_proba(self, X: Table) -> Array:
         """The class shares in the leaf that each row of X reaches: shape (rows, classes)."""
         leaves = self.apply(X)
-        counts = self.tree_.counts[leaves]
-        return counts / counts.sum(axis=1, keepdims=True)
+        return class_shares(self.tree_.counts[leaves])
 
     def node(self, number: int = 0) -> Node:
         """The node with this `number`: its question, rows and answer. The root is 0."""
@@ -145,17 +164,20 @@ class DecisionTreeClassifier(Classifier):
     def shared_parameters(self) -> set[str]:
         return {"max_depth", "ccp_alpha"}
 
-    def predict_each(self, X: Table, y: Labels, X_new: Table, settings: Sequence[Setting]) -> Array:
-        """Grow one tree on X and y as deep as any of the `settings`, and cut it back for X_new."""
+    def predict_each(
+        self, X: Table, y: Labels, X_new: Table, settings: Sequence[Setting], shares: bool = False
+    ) -> Array:
+        # One tree is grown as deep as any of the settings, and cut back for each.
         variants = [clone(self).set_params(**setting) for setting in settings]
         depths = [variant._rules(len(X)).max_depth for variant in variants]
         deepest = clone(self).set_params(max_depth=max(depths), ccp_alpha=0.0).fit(X, y)
-        matrix = self._as_codes(deepest._match_columns(X_new), deepest.code_books_)
+        matrix = as_codes(deepest._match_columns(X_new), deepest.code_books_)
         predictions = []
         for variant, depth in zip(variants, depths, strict=True):
             tree = pruning.cut(deepest.tree_, depth, variant.ccp_alpha)
             leaves = cart.descend(matrix, tree.nodes, tree.subsets)
-            predictions.append(deepest._answers(tree)[leaves])
+            answers = class_shares(tree.counts) if shares else deepest._answers(tree)
+            predictions.append(answers[leaves])
         return np.array(predictions)
 
     def _answers(self, tree: cart.Tree) -> Array:
@@ -189,14 +211,3 @@ class DecisionTreeClassifier(Classifier):
             size("min_samples_leaf", self.min_samples_leaf, 1),
             float(self.min_impurity_decrease),
         )
-
-    @staticmethod
-    def _as_codes(X: Table, books: dict[int, CodeBook]) -> Array:
-        """Numbers as they are, categories as codes, and numeric gaps as +inf, which sorts last."""
-        if books:
-            X = as_frame(X)
-            for column, book in books.items():
-                X.isetitem(column, book.codes(X.iloc[:, column]))
-        matrix = as_matrix(X, allow_gaps=True)
-        gaps = np.isnan(matrix)
-        return np.where(gaps, np.inf, matrix) if gaps.any() else matrix
