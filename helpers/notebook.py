@@ -98,7 +98,7 @@ def percent(table: pd.DataFrame | pd.Series, digits: int = 2) -> pd.DataFrame:
     frame = pd.DataFrame(table)
     for i, (_, column) in enumerate(frame.items()):
         if column.dtype.kind == "f":
-            frame.isetitem(i, column.map(f"{{:.{digits}%}}".format, "ignore").fillna("–"))
+            frame.isetitem(i, ["–" if pd.isna(x) else f"{x:.{digits}%}" for x in column])
     return frame
 
 

@@ -19,7 +19,7 @@ from helpers.estimators.knn import KNNClassifier
 from helpers.estimators.scaling import ZScore
 from helpers.estimators.tree import DecisionTreeClassifier
 from helpers.estimators.value_difference import ValueDifferenceEncoder
-from helpers.evaluation.cluster_scores import match_clusters
+from helpers.evaluation.cluster_scores import adjusted_rand, match_clusters, silhouette
 from helpers.evaluation.selection import Search, grid_search, sweep_k
 from helpers.evaluation.splitting import train_test_split
 from helpers.files.datasets import load_adult, load_iris
@@ -231,3 +231,17 @@ def classify_by_clusters(
     model = Chain(steps, KMeans(k, n_init=100)).fit(X)
     names = name_clusters(y, model.predict(X))
     return names[model.predict(X_new)].to_numpy()
+
+
+def cluster_guides(X: pd.DataFrame, y: pd.Series, steps: Sequence[Any]) -> pd.DataFrame:
+    """For some values of K: how well separated the clusters of X are, and how like the classes y.
+
+    steps: the transformers that make X numeric.
+    """
+    points = Chain(steps, KMeans(1, n_init=1)).fit(X, y).prepare(X)
+    most = min(len(points.drop_duplicates()), len(points) - 1, 50)
+    guides = pd.DataFrame(columns=["silhouette", "adjusted Rand index"], dtype=float)
+    for k in sorted(k for k in {*range(2, 8), y.nunique()} if 2 <= k <= most):
+        labels = KMeans(k).fit(points).labels_
+        guides.loc[k] = silhouette(points, labels), adjusted_rand(y, labels)
+    return guides.rename_axis("K")

@@ -6,6 +6,7 @@ TEMPLATES = Path(__file__).parent / "templates"
 PARTS = {
     "adult": "Predicting income from the Adult census data",
     "iris": "Telling Iris species apart",
+    "table": "Predicting one column of a table from the others",
 }
 
 

@@ -11,7 +11,7 @@ SIGNS = {
     "preparing": r"Imputer|OrdinalEncoder|ValueDifferenceEncoder|ZScore|preparing\.\w+",
     "knn": r"KNNClassifier|knn_ladder|knn\.\w+",
     "kmeans": r"KMeans|classify_by_clusters|kmeans\.\w+",
-    "tree": r"DecisionTreeClassifier|pruned_tree|tree\.grow",
+    "tree": r"DecisionTreeClassifier|Forest|pruned_tree|tree\.grow",
 }
 
 

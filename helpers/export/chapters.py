@@ -7,8 +7,10 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from helpers.export import PARTS, BuildError
+from helpers.export import BuildError
 from helpers.files.project import notebooks_folder
+
+ASSIGNMENTS = ("adult", "iris")  # The parts that share the overview, and the reader's notebooks.
 
 
 @dataclass
@@ -42,7 +44,7 @@ def find_folder() -> Path:
 def belongs(cell: NotebookNode, part: str | None) -> bool:
     if "notebook-only" in tags(cell):
         return False
-    return part is None or not tags(cell) & ({*PARTS, "both-parts"} - {part})
+    return part not in ASSIGNMENTS or not tags(cell) & ({*ASSIGNMENTS, "both-parts"} - {part})
 
 
 def numbered_notebooks(folder: Path) -> list[Path]:
@@ -77,11 +79,11 @@ def only_its_part(chapter: Chapter, part: str | None) -> Chapter:
 
 
 def read_chapters(folder: Path, part: str | None) -> list[Chapter]:
-    """The numbered notebooks in order. One whose metadata names no part belongs to every part."""
+    """The numbered notebooks in order. One that names no part belongs to both assignments."""
     chapters = []
     for chapter in map(read_whole, numbered_notebooks(folder)):
-        notebook = chapter.notebook
-        if part is None or notebook.metadata.get("part", part) in (part, "overview"):
+        own = chapter.notebook.metadata.get("part", "overview")
+        if part in (None, own) or (part in ASSIGNMENTS and own == "overview"):
             chapters.append(only_its_part(chapter, part))
     if not chapters:
         raise BuildError(f"No numbered notebook belongs to the part {part}.")

@@ -105,7 +105,7 @@ def parser() -> argparse.ArgumentParser:
     )
     command.add_argument("--out", type=Path, metavar="DIR", help="write here instead of report/")
     command.add_argument("--author", help="instead of the author in report.toml")
-    command.add_argument("--part", choices=PARTS, help="one assignment, as a report of its own")
+    command.add_argument("--part", choices=PARTS, help="one part, as a report of its own")
     command.add_argument("--no-code", action="store_true", help="prose, tables and figures only")
     command.add_argument("--no-run", action="store_true", help="use the notebooks' stored outputs")
     command.add_argument("--appendix", action="store_true", help="add the textbook files it uses")

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator, PercentFormatter
 
-from helpers.figures.layout import panels
+from helpers.figures.layout import panels, short
 from helpers.figures.style import GREY, MARKERS, PALETTE
 
 OFFSET: Any = {"textcoords": "offset points"}
@@ -41,16 +41,16 @@ def curves(
     return figure
 
 
-def intervals(board: pd.DataFrame) -> Figure:
+def intervals(board: pd.DataFrame, measure: str = "accuracy") -> Figure:
     """The rows of a `scoreboard` as dots with their intervals."""
     figure, (ax,) = panels(height=0.8 + 0.32 * len(board))
-    for place, (accuracy, low, high) in enumerate(board[["accuracy", "low", "high"]].to_numpy()):
+    for place, (accuracy, low, high) in enumerate(board[[measure, "low", "high"]].to_numpy()):
         colour = PALETTE[0] if place else GREY
         ax.plot([low, high], [place, place], color=colour)
         ax.plot(accuracy, place, "o", color=colour)
         ax.annotate(f"{accuracy:.1%}", (accuracy, place), (0, 4), ha="center", **OFFSET)
     ax.set_yticks(range(len(board)), board.index)
-    ax.set(xlabel="accuracy, with its 95% interval", ylim=(len(board) - 0.6, -0.7), xmargin=0.08)
+    ax.set(xlabel=f"{measure}, with its 95% interval", ylim=(len(board) - 0.6, -0.7), xmargin=0.08)
     ax.set_xticks([tick for tick in ax.get_xticks()[1:-1] if 0 <= tick <= 1.0001])
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     return figure
@@ -92,4 +92,28 @@ def roc_curves(curves: Mapping[str, pd.DataFrame], xlabel: str, ylabel: str) -> 
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.legend()
+    return figure
+
+
+def precision_recall(curve: pd.DataFrame, used: pd.Series, guessing: float, name: str) -> Figure:
+    """A `precision_recall_curve` of the class `name`, with a dot at the threshold `used`."""
+    figure, (ax,) = panels(height=2.4)
+    # Precision holds from the recall before it, so a straight line would promise too much.
+    recalls, precisions = [0, *curve["recall"]], [curve["precision"].iloc[0], *curve["precision"]]
+    ax.plot(recalls, precisions, drawstyle="steps-pre", label="every threshold")
+    ax.plot(used["recall"], used["precision"], "o", label="the one used", clip_on=False)
+    ax.axhline(guessing, color=GREY, linestyle=":", label="guessing")
+    ax.set(xlabel=f"recall of {short(name, 30)}", ylabel="precision", xlim=(0, 1), ylim=(0, 1.03))
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    return figure
+
+
+def bars(values: pd.Series, xlabel: str) -> Figure:
+    """A bar for each of the `values`, the first at the top."""
+    figure, (ax,) = panels(height=0.7 + 0.2 * len(values))
+    ax.barh(range(len(values)), values)
+    ax.set_yticks(range(len(values)), [short(name, 30) for name in values.index])
+    ax.set(xlabel=xlabel, ylim=(len(values) - 0.4, -0.6))
     return figure

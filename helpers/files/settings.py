@@ -25,6 +25,7 @@ class Settings:
     course: str = ""
     adult_title: str = ""
     iris_title: str = ""
+    table_title: str = ""
     language: str = "en"
     word_template: Path | None = None
     encoding: str = ""
@@ -41,6 +42,10 @@ class Settings:
     iris_seed: int = 1
     table: Path = Path("../data/iris.csv")
     target: str = "class"
+    drop: list[str] = field(default_factory=list)
+    id: str = ""
+    order_by: str = ""
+    group_by: str = ""
     to_predict: Path | None = None
     table_predictions: Path = Path("../report/table_predictions.csv")
 
@@ -65,6 +70,8 @@ def load_settings(folder: str | Path = ".") -> Settings:
         value = values.get(key, default)
         if key in CHOICES:
             chosen[key] = default if value == "" else value
+        elif key == "drop":
+            chosen[key] = [str(name) for name in as_list(value) if name != ""]
         elif isinstance(default, str):
             chosen[key] = str(value)
         elif value or default:
@@ -80,6 +87,10 @@ def load_settings(folder: str | Path = ".") -> Settings:
                 f"report.toml names {chosen[key].name} twice. Predictions need their own file."
             )
     return Settings(**chosen)
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 def as_path(key: str, value: Any) -> Path:

@@ -1,29 +1,54 @@
-"""Turn any table into a classification task, and say what had to be set aside."""
+"""Read a table, and decide which of its rows and columns a model may learn from."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
-from helpers.core.checks import InputError, listed
+from helpers.core.checks import Array, InputError, listed
 from helpers.core.tables import is_text
 from helpers.core.times import is_time
-from helpers.files.spelling import did_you_mean, loosely, respell
+from helpers.files.own_table.classes import require_classes, without_zero_decimals
+from helpers.files.own_table.copies import agree_by_chance, groups_of, joined, kinds_of
+from helpers.files.own_table.names import as_name, find_column, find_columns, matching
+from helpers.files.own_table.screening import could_name_groups, reason_to_set_aside
+from helpers.files.reading.options import Conventions
+from helpers.files.reading.table import TableFile
+from helpers.files.spelling import loosely, respell
 
-FEWEST_ROWS, FEWEST_VALUES = 20, 5
-ID_NAME = re.compile(r"(?i:(^|[\W_])(id|index|no|key|uuid)\.?$|^unnamed)|[^A-Z]I[Dd]$|[编序学账]号")
+ROW_ORDER = "row order"  # As ORDER_BY, for a file that follows time but has no column for it.
+FEWEST_GROUPS = 5
+
+
+class Caution(NamedTuple):
+    sentence: str
+    column: str = ""  # It takes the place of {} in the sentence.
+
+
+@dataclass
+class Origin:
+    """What it takes to read a second file like the first."""
+
+    options: Mapping[str, Any]
+    conventions: Conventions
+    columns: list[str]  # All that the table had.
+    has_header: bool
+    kept: list[str]
 
 
 @dataclass
 class Task:
     X: pd.DataFrame
-    y: pd.Series
-    set_aside: dict[Any, str]  # Column: why.
-    notes: list[str]
-    kept: Collection[Any]
-    columns: list[Any]  # All that the table had.
+    y: pd.Series  # As it was typed.
+    groups: Array  # Rows with the same number stay on one side of any split.
+    times: Array | None  # Each row's rank in time, if splits are to follow it.
+    set_aside: dict[str, str]  # Column: why.
+    notes: list[str]  # On what was read.
+    cautions: list[Caution]  # On what the scores mean.
+    origin: Origin
 
     def profile(self) -> pd.DataFrame:
         """For each column: its gaps, its different values and, unless it is text, their range."""
@@ -39,114 +64,136 @@ class Task:
         names = ["gaps", "different values", "min", "median", "max"]
         return pd.DataFrame.from_dict(rows, "index", columns=names)
 
-    def for_new_rows(self, options: dict[str, Any]) -> dict[str, Any]:
-        """`read_table`'s options for a second table, which needs only the task's columns."""
-        text = options.get("text", ())
-        names = [text] if isinstance(text, str) else text
-        return options | {"text": [n for n in names if n in self.X or f"column {n}" in self.X]}
 
-    def align(self, table: pd.DataFrame) -> pd.DataFrame:
-        """A second table with the task's columns, and its categories in the task's spelling."""
-        if table.columns.dtype.kind == "i":  # No header: the same order, with or without the label.
-            order = [
-                c for c in self.columns if c != self.y.name or table.shape[1] == len(self.columns)
-            ]
-            if len(order) != table.shape[1]:
-                raise InputError(
-                    f"TO_PREDICT has no header, so it needs {len(order)} columns in TABLE's order."
-                )
-            table = table.set_axis(order, axis="columns")
-        names = {loosely(name): name for name in table}
-        if absent := [name for name in self.X if name not in table and loosely(name) not in names]:
-            raise InputError(f"TO_PREDICT lacks the column {listed(absent)}. Add or rename it.")
-        aligned = pd.DataFrame({c: table[c if c in table else names[loosely(c)]] for c in self.X})
-        for name, known in self.X.items():
-            if is_text(known) and name not in self.kept:
-                aligned[name] = respell(aligned[name], known)
-        return aligned
+def read_task(
+    path: str | Path,
+    target: Any,
+    options: Mapping[str, Any] | None = None,
+    keep: Collection[Any] = (),
+    drop: Collection[Any] = (),
+    id: Any = "",
+    order_by: Any = "",
+    group_by: Any = "",
+) -> Task:
+    """The usable rows and columns of a file, which is read with `read_table`'s `options`.
 
+    keep, drop: columns to use exactly as they are, and to leave out.
+    id: a column that only names the rows. It may be in the file of new rows alone.
+    order_by, group_by: columns that say when a row was recorded, and whose it is.
+    """
+    file = TableFile(path, **(options or {}))
+    names = {as_name(name): name for name in file.names}
+    target, kept = find_column("TARGET", target, names), find_columns("KEEP", keep, names)
+    grouping = find_columns("GROUP_BY", group_by, names)
+    unused = dict.fromkeys(find_columns("DROP", drop, names), "named in DROP")
+    unused |= dict.fromkeys(grouping, "named in GROUP_BY")
+    if id_name := matching(id, names):
+        unused[id_name] = "named in ID"
+    follows_rows = loosely(order_by) == loosely(ROW_ORDER) and not matching(order_by, names)
+    ordering = [] if follows_rows else find_columns("ORDER_BY", order_by, names)
+    require_one_role(target, kept, unused, ordering)
 
-def find_target(table: pd.DataFrame, target: Any) -> Any:
-    matches = [name for name in table if name == target]
-    matches = matches or [
-        name for name in table if loosely(name) in (loosely(target), loosely(f"column {target}"))
-    ]
-    if len(matches) == 1:
-        return matches[0]
-    hint = did_you_mean(target, table.columns)
-    raise InputError(f"TARGET {target!r} is not a column.{hint} The table has {listed(table, 30)}.")
-
-
-def require_classes(y: pd.Series) -> None:
-    counts = y.value_counts()
-    if len(y) < FEWEST_ROWS:
-        raise InputError(f"Only {len(y)} rows have a label, and a fair test needs {FEWEST_ROWS}.")
-    if len(counts) == 1:
-        raise InputError(
-            f"TARGET {y.name!r} has the single class {listed(counts.index)}, so there is nothing "
-            "to tell apart. Choose another column. "
-            "If its labels differ only by case, name it in KEEP."
-        )
-    measured = False
-    if is_time(y):
-        measured = len(counts) > 20
-    elif not is_text(y):
-        numbered = y.min() in (0, 1) and y.max() - y.min() + 1 == len(counts)
-        measured = len(counts) > 10 if y.dtype.kind == "f" else len(counts) > 20 and not numbered
-    if measured or len(counts) > len(y) / 2:
-        kind = "a name or free text" if is_text(y) else "a continuous measurement"
-        raise InputError(
-            f"TARGET {y.name!r} has {len(counts):,} different values in {len(y):,} rows, so it is "
-            f"{kind}, not a class. Choose another column, or group its values into a few classes."
-        )
-
-
-def reason_to_set_aside(column: pd.Series, y: pd.Series) -> str | None:
-    known = column.dropna()
-    distinct = known.nunique()
-    if column.nunique(dropna=False) == 1:
-        return "constant: it is the same in every row" if distinct else "empty"
-    if len(known) < FEWEST_VALUES:
-        return f"almost empty: it has {len(known)} values"
-    whole = not is_text(known) and not is_time(known) and (known % 1 == 0).all()
-    if (whole or is_text(known)) and distinct > len(known) / 2 and ID_NAME.search(str(column.name)):
-        return "id-like: its name says so, and most of its values differ"
-    if whole and distinct > 0.9 * len(known) > FEWEST_VALUES:
-        in_order = known.is_monotonic_increasing or known.is_monotonic_decreasing
-        if known.max() - known.min() < (100 if in_order else 1.2) * distinct:
-            return "id-like: it numbers the rows"
-        if re.fullmatch(r"column \d+", str(column.name)) and known.median() >= 100_000:
-            return "id-like: long whole numbers that nearly all differ"
-    if is_text(known) and distinct > max(len(known) / 2, 15):
-        kind = "free text" if known.str.contains(" ").mean() > 0.5 else "id-like"
-        return f"{kind}: {distinct:,} different values in {len(known):,} rows"
-    pairs = len(pd.DataFrame({"value": column, "label": y}).drop_duplicates())
-    if distinct == y.nunique() == pairs and loosely(y.name) in loosely(column.name):
-        return "a copy of the target, which would give the answer away"
-    return None
-
-
-def classification_task(table: pd.DataFrame, target: Any, keep: Collection[Any] = ()) -> Task:
-    """The usable rows and columns. Columns named in `keep` stay exactly as they are."""
-    table = table.add_prefix("column ") if table.columns.dtype.kind == "i" else table
-    target, notes = find_target(table, target), []
-    labelled = table.dropna(subset=[target])
-    if unlabelled := len(table) - len(labelled):
+    as_typed = [names[name] for name in (target, *unused) if name not in ordering]
+    table, conventions, _ = file.read(text=as_typed)
+    origin = Origin(options or {}, conventions, [], bool(file.layout.names), kept)
+    notes, table = [table.attrs["read"]], table.rename(columns=as_name)
+    origin.columns = list(table)
+    if unlabelled := table[target].isna().sum():
         notes.append(f"{unlabelled:,} rows have no label and are set aside")
-    for name, column in labelled.items():
-        if is_text(column) and name not in keep:
-            labelled[name] = respell(column, column)
-            if len(changed := column[column.notna() & (column != labelled[name])].unique()):
+    table = table.dropna(subset=[target]).reset_index(drop=True)
+    untouched = {*kept, *unused} - set(grouping)
+    notes += merge_spellings(table, [name for name in table if name not in untouched])
+    y = without_zero_decimals(table[target])
+    require_classes(y)
+
+    set_aside = unused | screen(table.drop(columns=list(unused)), y, kept)
+    X = table.drop(columns=[target, *set_aside])
+    if X.columns.empty:
+        raise InputError(f"No column is left to learn from: {set_aside}. Name some in KEEP.")
+    groups, cautions = find_groups(X, y, table[grouping])
+    if not grouping:
+        cautions += group_hints(table.drop(columns=[target, *unused]))
+    times = np.arange(len(X)) if follows_rows else find_times(table[ordering])
+    return Task(X, y, groups, times, set_aside, notes, cautions, origin)
+
+
+def require_one_role(
+    target: str, kept: list[str], unused: dict[str, str], ordering: list[str]
+) -> None:
+    for name, reason in unused.items():
+        if name == target or name in kept:
+            role = "is the TARGET" if name == target else "is in KEEP"
+            raise InputError(f"{name!r} {role}, and is also {reason}. Name it only once.")
+    if target in ordering:
+        raise InputError(f"{target!r} is the TARGET, and cannot be ORDER_BY too.")
+
+
+def merge_spellings(table: pd.DataFrame, names: list[str]) -> list[str]:
+    """Change the table in place, and return a note for each column that changed."""
+    notes = []
+    for name in names:
+        if is_text(column := table[name]):
+            table[name] = respell(column, column)
+            if len(changed := column[column.notna() & (column != table[name])].unique()):
                 usual = respell(pd.Series(changed), column).unique()
                 notes.append(f"In {name!r}, {listed(changed, 4)} became {listed(usual, 4)}")
-    y = labelled.pop(target)
-    if y.dtype.kind == "f" and (y % 1 == 0).all():  # Gaps had made the integers floats.
-        y = y.astype("int64")
-    require_classes(y)
-    reasons = {
-        name: reason_to_set_aside(labelled[name], y) for name in labelled if name not in keep
-    }
-    set_aside = {name: reason for name, reason in reasons.items() if reason}
-    if len(set_aside) == labelled.shape[1]:
-        raise InputError(f"No column is left to learn from: {set_aside}. Name some in KEEP.")
-    return Task(labelled.drop(columns=list(set_aside)), y, set_aside, notes, keep, list(table))
+    return notes
+
+
+def screen(table: pd.DataFrame, y: pd.Series, kept: list[str]) -> dict[str, str]:
+    """Copied rows count once, or an id that was copied with them would pass for a category."""
+    once = table.drop_duplicates()
+    if len(once) < 20:  # Too few to tell an id from a category.
+        once = table
+    names = [name for name in table if name != y.name and name not in kept]
+    reasons = {name: reason_to_set_aside(once[name], y[once.index]) for name in names}
+    return {name: reason for name, reason in reasons.items() if reason}
+
+
+def find_groups(X: pd.DataFrame, y: pd.Series, named: pd.DataFrame) -> tuple[Array, list[Caution]]:
+    """Each row's group, from copies and any `named` columns, and what to say about equal rows."""
+    groups, sentence = kinds_of(X), ""
+    kinds = groups.max() + 1
+    if kinds < len(X) and agree_by_chance(X, y):
+        groups = np.arange(len(X))
+        sentence = (
+            f"The columns allow few different rows, and only {kinds:,} occur. So equal rows are "
+            "taken for separate cases, not for copies, and the test rows repeat training rows."
+        )
+    elif kinds < len(X):
+        sentence = (
+            f"The table has {len(X):,} rows but only {kinds:,} different ones. Copies are kept "
+            "together, so that no test row is a copy of a training row."
+        )
+    for _, column in named.items():
+        groups = joined(groups, groups_of(column))
+    if groups.max() + 1 < FEWEST_GROUPS:
+        units = "groups" if named.shape[1] else "different rows"
+        raise InputError(
+            f"The table has only {groups.max() + 1} {units}, if copies are kept together, and a "
+            f"fair test needs {FEWEST_GROUPS}."
+        )
+    return groups, [Caution(sentence)] if sentence else []
+
+
+def group_hints(table: pd.DataFrame) -> list[Caution]:
+    sentence = (
+        "The ids in {} come again. If new rows will have other ids, the score may be too kind, "
+        "and that column belongs in GROUP_BY."
+    )
+    return [Caution(sentence, name) for name, column in table.items() if could_name_groups(column)]
+
+
+def find_times(named: pd.DataFrame) -> Array | None:
+    """Each row's rank by the `named` columns, if there are any. Equal times share a rank."""
+    for name, column in named.items():
+        if is_text(column):
+            raise InputError(
+                f"ORDER_BY {name!r} holds text, which has no order in time. Name a column of dates "
+                f"or numbers, or {ROW_ORDER!r} if the file itself is in order."
+            )
+        if column.hasnans:
+            raise InputError(
+                f"ORDER_BY {name!r} has {column.isna().sum():,} gaps. Fill or delete those rows."
+            )
+    return named.groupby(list(named)).ngroup().to_numpy() if named.shape[1] else None
