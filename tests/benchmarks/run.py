@@ -1,21 +1,23 @@
-"""Time our algorithms against their peers, or measure how they scale.
+"""Time our algorithms against their peers: on Adult, and on shapes that are drawn from a seed.
 
-python tests/benchmarks/run.py [--scaling] [words from the names of the rows to run]
+python tests/benchmarks/run.py [--seed N] [words from the names of the rows to run]
 """
 
 import argparse
 import os
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
-from statistics import median
+from statistics import geometric_mean, median
 from time import perf_counter, sleep
 
-from workloads import WORKLOADS
+from adult_workloads import adult_workloads, textbook_workloads
+from drawn_workloads import drawn_workloads
 
 from helpers.core.chunks import QUIET_VARIABLE
 
-ROUNDS = 5
+ROUNDS = 3
+SHORTEST_ROUND = 0.03  # Seconds. Quicker work is repeated until it has taken this long.
+SLOW = 2  # A peer that takes this many seconds is timed only once.
+WORTH_DOUBLING = 0.02  # Where a peer fits a model more slowly, the target is 2×. Elsewhere 1×.
 
 
 def timed(function):
@@ -24,63 +26,66 @@ def timed(function):
     return perf_counter() - start, answer
 
 
-def race(name):
-    """After a warm-up that checks the answers, ours and the peers in turn."""
-    target, make = WORKLOADS[name]
-    workload = make(1)
-    answer, warm = workload.ours(), {}
+def one_round(function):
+    sleep(0.12)  # Lets the last library's spinning threads go to sleep.
+    times = []
+    while sum(times) < SHORTEST_ROUND:
+        times.append(timed(function)[0])
+    return median(times)
+
+
+def race(workload):
+    """Our time, and the fastest peer with its time. A first run checks the answers."""
+    answer, first = workload.ours(), {}
     for peer, function in workload.peers.items():
-        warm[peer], theirs = timed(function)
+        first[peer], theirs = timed(function)
         if not workload.agree(answer, theirs):
-            sys.exit(f"{name}: the answer differs from that of {peer}.")
-    contenders = {p: f for p, f in workload.peers.items() if warm[p] < 3 * min(warm.values()) + 0.1}
-    times = {who: [] for who in ("ours", *contenders)}
-    for _ in range(ROUNDS):
-        for who, function in {"ours": workload.ours, **contenders}.items():
-            sleep(0.2)  # Lets the last library's spinning threads go to sleep.
-            repeats = 100 if "Iris" in name else 1
-            times[who].append(median(timed(function)[0] for _ in range(repeats)))
-    ours, peer = median(times.pop("ours")), min(times, key=lambda who: median(times[who]))
-    ratio = median(times[peer]) / ours
-    verdict = f"{target:.2g}×" + ("" if ratio >= target else ", **missed**")
-    return f"{shown(ours)} | {shown(median(times[peer]))} | {peer} | {ratio:.3g}× | {verdict}"
-
-
-def footprint(name, scale):
-    """Our time, and the peak memory of a fresh process that also makes the data."""
-    import resource
-
-    WORKLOADS[name][1](1).ours()  # Loads the compiled loops.
-    seconds, _ = timed(WORKLOADS[name][1](scale).ours)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return f"{shown(seconds)} | {peak / (1e6 if sys.platform == 'darwin' else 1e3):,.0f} MB"
-
-
-def scaling(name):
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        return " | ".join(pool.map(footprint, [name, name], [1, 10]))
+            sys.exit(f"{workload.name}: the answer differs from that of {peer}.")
+    close = min(SLOW, 2 * min(first.values()) + 0.1)
+    racers = {"ours": workload.ours} | {p: workload.peers[p] for p in first if first[p] < close}
+    rounds = [{who: one_round(work) for who, work in racers.items()} for _ in range(ROUNDS)]
+    times = first | {who: median(each[who] for each in rounds) for who in racers}
+    ours, peer = times.pop("ours"), min(times, key=times.get)
+    return ours, peer, times[peer]
 
 
 def shown(seconds):
-    return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+    return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
+
+
+def report(title, workloads, words):
+    print(f"\n| {title} | ours | fastest peer | which | ratio |\n|---|---|---|---|---|")
+    ratios, misses = {}, 0
+    for workload in workloads:
+        if all(word in workload.name for word in words):
+            ours, peer, theirs = race(workload)
+            ratio = ratios[workload.name] = theirs / ours
+            target = 2 if workload.fits_a_model and theirs > WORTH_DOUBLING else 1
+            misses += ratio < target
+            verdict = f"{ratio:.3g}×" + (f", **under {target}×**" if ratio < target else "")
+            print(
+                f"| {workload.name} | {shown(ours)} | {shown(theirs)} | {peer} | {verdict} |",
+                flush=True,
+            )
+    if ratios:
+        worst = min(ratios, key=ratios.get)
+        print(
+            f"\nGeometric mean {geometric_mean(ratios.values()):.2f}×. Of {len(ratios)} rows, "
+            f"{misses} miss their target. The worst has {ratios[worst]:.2f}×: {worst}."
+        )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--scaling", action="store_true", help="time and memory at 1 and 10 times the size"
-    )
+    parser.add_argument("--seed", type=int, default=2027, help="of the drawn shapes")
+    parser.add_argument("--drawn-only", action="store_true", help="leave out the Adult rows")
     parser.add_argument("words", nargs="*")
     options = parser.parse_args()
     os.environ[QUIET_VARIABLE] = "1"
-    names = [name for name in WORKLOADS if all(word in name for word in options.words)]
-    columns = ["ours", "fastest peer", "which", "ratio", "target"]
-    if options.scaling:
-        names = [name for name in names if "Iris" not in name and "30 ×" not in name]
-        columns = ["time", "memory", "time at 10×", "memory at 10×"]
-    print(f"| workload | {' | '.join(columns)} |\n|---|{'---|' * len(columns)}")
-    for name in names:
-        print(f"| {name} | {(scaling if options.scaling else race)(name)} |", flush=True)
+    report(f"seed {options.seed}", drawn_workloads(options.seed), options.words)
+    if not options.drawn_only:
+        report("Adult", adult_workloads(), options.words)
+        report("the two layers", textbook_workloads(), options.words)
 
 
 if __name__ == "__main__":
