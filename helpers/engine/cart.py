@@ -1,10 +1,11 @@
 """The loops that grow a classification tree (CART) and send rows down it.
 
 Each column is sorted once. A node owns the same range start:end of every sorted column, and a
-split keeps both halves of that range in order, so nothing is sorted again.
+split keeps both halves of that range in order, so nothing is sorted again. An impurity is a sum
+of one term for each class, so moving a row across a cut changes two terms, however many classes.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from helpers.engine.compiled import compiled, compiled_inner
 
 GINI, ENTROPY = 0, 1
 GAIN_TOLERANCE = 1e-12  # Gains this close are equal.
-FEW_CATEGORIES = 12  # Up to this many, all their 2,047 divisions can be tried.
+TOGETHER = 32
+ONE = np.uint64(1)  # Places without a sign spare the test for a negative index.
 
 NODE = np.dtype(
     [
@@ -22,6 +24,7 @@ NODE = np.dtype(
         ("start", np.int64),
         ("end", np.int64),
         ("impurity", np.float64),
+        ("label", np.int64),
         ("column", np.int64),
         ("threshold", np.float64),
         ("gaps_left", np.int64),
@@ -42,6 +45,7 @@ class Columns(NamedTuple):
     rows: Array  # The row that each of those values came from.
     labels: Array
     is_text: Array
+    terms: Array  # For each count c, its term in the impurity: c² for Gini, c log₂ c for entropy.
 
 
 class Rules(NamedTuple):
@@ -50,26 +54,35 @@ class Rules(NamedTuple):
     min_samples_split: int
     min_samples_leaf: int
     min_impurity_decrease: float
+    few_categories: int = 12  # Up to this many, all their 2,047 divisions are tried.
+
+
+class Tally(NamedTuple):
+    """A text column within one node: the classes that each category has, and how often."""
+
+    starts: Array  # Category c has the entries starts[c]:starts[c + 1].
+    labels: Array
+    counts: Array
+    codes: Array  # For each category.
+    sizes: Array
+
+
+class Spare(NamedTuple):
+    """Room to work in, so that no node has to ask for memory."""
+
+    left: Array  # A count for each class. It is all zeros between uses.
+    present: Array  # The classes of the node in hand.
+    values: Array  # This and the rest have a place for each row.
+    rows: Array
+    is_left: Array
+    tally: Tally
+    order: Array  # (2, rows), of categories.
 
 
 @compiled_inner
-def impurity(counts: Array, size: int, criterion: int) -> float:
-    """Gini impurity, or entropy in bits, of `size` rows with these class counts."""
-    total = 0.0
-    for count in counts:
-        if criterion == GINI:
-            total += count * (size - count)
-        elif count > 0:
-            total += count * np.log2(size / count)
-    return total / (size * size if criterion == GINI else size)
-
-
-@compiled_inner
-def weighted_impurity(
-    left: Array, n_left: int, right: Array, n_right: int, criterion: int
-) -> float:
-    on_left, on_right = impurity(left, n_left, criterion), impurity(right, n_right, criterion)
-    return (n_left * on_left + n_right * on_right) / (n_left + n_right)
+def cost(total: float, size: int, own_term: float, criterion: int) -> float:
+    """The impurity of `size` rows, times `size`. `total` is the sum of their classes' terms."""
+    return size - total / size if criterion == GINI else own_term - total
 
 
 @compiled_inner
@@ -81,249 +94,286 @@ def midpoint(low: float, high: float) -> float:
 
 @compiled_inner
 def best_cut(
-    values: Array, rows: Array, labels: Array, left: Array, right: Array, rules: Rules, best: float
+    columns: Columns,
+    column: int,
+    start: int,
+    gaps: int,
+    end: int,
+    counts: Array,
+    left: Array,
+    total: float,
+    rules: Rules,
+    best: float,
 ) -> tuple[float, int]:
-    """Move sorted rows left one by one. Return the lowest weighted impurity below `best`,
-    and how many rows had moved then (0 if none beat it). `left` and `right` are class counts."""
-    n_left, n_right, cut = left.sum(), right.sum(), 0
-    for i in range(len(values) - 1):
-        left[labels[rows[i]]] += 1
-        right[labels[rows[i]]] -= 1
-        n_left, n_right = n_left + 1, n_right - 1
-        if values[i] < values[i + 1] and min(n_left, n_right) >= rules.min_samples_leaf:
-            weighted = weighted_impurity(left, n_left, right, n_right, rules.criterion)
-            if weighted < best - GAIN_TOLERANCE:
-                best, cut = weighted, i + 1
+    """Move the rows gaps:end left at once, then the sorted rows start:gaps one by one.
+
+    Returns the lowest cost below `best`, and the first place right of that cut (0 if none).
+    """
+    values, rows, labels, terms = columns.values, columns.rows, columns.labels, columns.terms
+    size, n_gaps, cut = end - start, end - gaps, 0
+    on_left, on_right, bar = 0.0, total, best - GAIN_TOLERANCE * size
+    for moved in range(1, size):
+        at = np.uint64(gaps + moved - 1 if moved <= n_gaps else start + moved - 1 - n_gaps)
+        label = labels[rows[column, at]]
+        here, there = np.uint64(left[label]), np.uint64(counts[label] - left[label])
+        left[label] += 1
+        on_left += terms[here + ONE] - terms[here]
+        on_right -= terms[there] - terms[there - ONE]
+        both = cost(on_left, moved, terms[np.uint64(moved)], rules.criterion)
+        both += cost(on_right, size - moved, terms[np.uint64(size - moved)], rules.criterion)
+        may_cut = moved > n_gaps and min(moved, size - moved) >= rules.min_samples_leaf
+        if both < bar and may_cut and values[column, at] < values[column, at + ONE]:
+            best, bar, cut = both, both - GAIN_TOLERANCE * size, start + moved - n_gaps
     return best, cut
 
 
 @compiled_inner
-def reset(left: Array, right: Array, counts: Array) -> None:
-    for label in range(len(counts)):
-        left[label], right[label] = 0, counts[label]
+def clear(left: Array, present: Array, n_present: int) -> None:
+    for j in range(n_present):
+        left[present[j]] = 0
 
 
 @compiled_inner
-def best_threshold(
-    values: Array,
-    rows: Array,
-    labels: Array,
-    counts: Array,
-    sides: Array,
-    rules: Rules,
-    best: float,
-) -> tuple[float, float, bool]:
-    """(weighted impurity, threshold, whether gaps go left). Gaps are +inf, and try both sides."""
-    left, right, known = sides[0], sides[1], len(values)
-    reset(left, right, counts)
-    best, cut = best_cut(values, rows, labels, left, right, rules, best)
-    gaps_left = values[-1] < np.inf and 2 * cut > len(values)  # None here: the larger side.
-    if values[-1] == np.inf:
-        reset(left, right, counts)
-        while values[known - 1] == np.inf:
-            known -= 1
-            left[labels[rows[known]]] += 1
-            right[labels[rows[known]]] -= 1
-        best, other_cut = best_cut(values[:known], rows[:known], labels, left, right, rules, best)
-        if other_cut:
-            cut, gaps_left = other_cut, True
-    if values[cut] == np.inf:
-        return best, np.inf, False
-    return best, midpoint(values[cut - 1], values[cut]), gaps_left
+def make_tally(columns: Columns, column: int, start: int, end: int, spare: Spare) -> int:
+    """Fill `spare.tally`, and return the number of categories."""
+    tally, seen, found, entries, first = spare.tally, spare.left, 0, 0, start
+    for i in range(start, end):
+        label = columns.labels[columns.rows[column, i]]
+        tally.labels[entries] = label
+        entries += seen[label] == 0
+        seen[label] += 1
+        if i + 1 == end or columns.values[column, i + 1] != columns.values[column, i]:
+            for entry in range(tally.starts[found], entries):
+                tally.counts[entry] = seen[tally.labels[entry]]
+                seen[tally.labels[entry]] = 0
+            tally.codes[found], tally.sizes[found] = columns.values[column, i], i + 1 - first
+            found, first = found + 1, i + 1
+            tally.starts[found] = entries
+    return found
 
 
-@compiled
+@compiled_inner
+def order_by_share(label: int, found: int, spare: Spare) -> None:
+    """Put the categories in spare.order[0], by their share of a class, and else by their codes."""
+    tally, shares, order, without, held = spare.tally, spare.values, spare.order, 0, 0
+    for category in range(found):
+        hits = 0
+        for entry in range(tally.starts[category], tally.starts[category + 1]):
+            hits += tally.counts[entry] * (tally.labels[entry] == label)
+        shares[category] = hits / tally.sizes[category]
+        order[0, without], order[1, held] = category, category
+        without, held = without + (hits == 0), held + (hits > 0)
+    gap = held
+    while gap > 1:  # Shell's sort, of the categories that have the class.
+        gap = max(1, gap * 5 // 11)
+        for i in range(gap, held):
+            new, j = order[1, i], i
+            while j >= gap:
+                old = order[1, j - gap]
+                if shares[old] < shares[new] or (shares[old] == shares[new] and old < new):
+                    break
+                order[1, j], j = old, j - gap
+            order[1, j] = new
+    for i in range(held):
+        order[0, without + i] = order[1, i]
+
+
+@compiled_inner
 def best_in_order(
-    starts: Array,
-    rows: Array,
-    labels: Array,
+    found: int,
+    size: int,
     counts: Array,
+    total: float,
+    terms: Array,
     rules: Rules,
     best: float,
-    is_left: Array,
+    spare: Spare,
 ) -> float:
-    """Order the categories by each class's share in turn, and cut that order like a number.
-
-    Category c has rows[starts[c]:starts[c + 1]]. A cut that beats `best` is written to `is_left`.
-    """
-    found = len(is_left)
-    shares, place = np.empty(found), np.empty(found)
-    places, lined_up = np.empty(len(rows)), np.empty_like(rows)
-    sides = np.empty((2, len(counts)), np.int64)
-    for label in range(1 if len(counts) == 2 else len(counts)):
-        if counts[label] == 0:
-            continue
-        for category in range(found):
-            hits = 0
-            for i in range(starts[category], starts[category + 1]):
-                hits += labels[rows[i]] == label
-            shares[category] = hits / (starts[category + 1] - starts[category])
-        filled = 0
-        for category in np.argsort(shares, kind="mergesort"):
-            place[category] = filled
-            for i in range(starts[category], starts[category + 1]):
-                places[filled], lined_up[filled] = place[category], rows[i]
-                filled += 1
-        reset(sides[0], sides[1], counts)
-        best, cut = best_cut(places, lined_up, labels, sides[0], sides[1], rules, best)
-        for category in range(found if cut else 0):
-            is_left[category] = place[category] < cut
+    """Cut spare.order[0] like a number. A cut that beats `best` is written to `spare.is_left`."""
+    tally, left, moved, cut, on_left, on_right = spare.tally, spare.left, 0, 0, 0.0, total
+    for place in range(found - 1):
+        category = spare.order[0, place]
+        for entry in range(tally.starts[category], tally.starts[category + 1]):
+            label, count = tally.labels[entry], tally.counts[entry]
+            here, there = left[label], counts[label] - left[label]
+            left[label] += count
+            on_left += terms[here + count] - terms[here]
+            on_right -= terms[there] - terms[there - count]
+        moved += tally.sizes[category]
+        both = cost(on_left, moved, terms[moved], rules.criterion)
+        both += cost(on_right, size - moved, terms[size - moved], rules.criterion)
+        if (
+            both < best - GAIN_TOLERANCE * size
+            and min(moved, size - moved) >= rules.min_samples_leaf
+        ):
+            best, cut = both, place + 1
+    for place in range(found if cut else 0):
+        spare.is_left[spare.order[0, place]] = place < cut
     return best
 
 
-@compiled
+@compiled_inner
 def best_of_all(
-    starts: Array,
-    rows: Array,
-    labels: Array,
+    found: int,
+    size: int,
     counts: Array,
+    n_present: int,
+    terms: Array,
     rules: Rules,
     best: float,
-    is_left: Array,
+    spare: Spare,
 ) -> float:
     """As `best_in_order`, but for every subset. The last category stays on the right."""
-    found, present = len(is_left), np.flatnonzero(counts)
-    slot, table = np.zeros(len(counts), np.int64), np.zeros((found, len(present)), np.int64)
-    left, right = np.zeros(len(present), np.int64), np.zeros(len(present), np.int64)
-    for j in range(len(present)):  # Only the classes that reach this node need a column.
-        slot[present[j]], right[j] = j, counts[present[j]]
-    for category in range(found):
-        for i in range(starts[category], starts[category + 1]):
-            table[category, slot[labels[rows[i]]]] += 1
-    subset, n_left = 0, 0
+    tally, left, subset, moved = spare.tally, spare.left, 0, 0
     for step in range(1, 1 << (found - 1)):
-        moved = 0  # In Gray's order, each subset differs from the last by one category.
-        while not step >> moved & 1:
-            moved += 1
-        subset ^= 1 << moved
-        sign = 1 if subset >> moved & 1 else -1
-        for j in range(len(present)):
-            left[j] += sign * table[moved, j]
-            right[j] -= sign * table[moved, j]
-        n_left += sign * (starts[moved + 1] - starts[moved])
-        if min(n_left, len(rows) - n_left) >= rules.min_samples_leaf:
-            weighted = weighted_impurity(left, n_left, right, len(rows) - n_left, rules.criterion)
-            if weighted < best - GAIN_TOLERANCE:
-                best = weighted
-                for category in range(found):
-                    is_left[category] = subset >> category & 1
+        category = 0  # In Gray's order, each subset differs from the last by one category.
+        while not step >> category & 1:
+            category += 1
+        subset ^= 1 << category
+        sign = 1 if subset >> category & 1 else -1
+        for entry in range(tally.starts[category], tally.starts[category + 1]):
+            left[tally.labels[entry]] += sign * tally.counts[entry]
+        moved += sign * tally.sizes[category]
+        on_left = on_right = 0.0
+        for j in range(n_present):
+            on_left += terms[left[spare.present[j]]]
+            on_right += terms[counts[spare.present[j]] - left[spare.present[j]]]
+        both = cost(on_left, moved, terms[moved], rules.criterion)
+        both += cost(on_right, size - moved, terms[size - moved], rules.criterion)
+        if (
+            both < best - GAIN_TOLERANCE * size
+            and min(moved, size - moved) >= rules.min_samples_leaf
+        ):
+            best = both
+            for other in range(found):
+                spare.is_left[other] = subset >> other & 1
     return best
 
 
-@compiled
-def best_subset(
-    codes: Array, rows: Array, labels: Array, counts: Array, rules: Rules, best: float, out: Array
-) -> tuple[float, int]:
-    """Divide the categories in two, if that can beat the weighted impurity `best`.
-
-    Writes the smaller side's sorted codes to `out`, and returns the impurity and their number.
-    """
-    starts, found = np.empty(len(codes) + 1, np.int64), 0
-    for i in range(len(codes)):
-        starts[found] = i
-        found += i == 0 or codes[i] != codes[i - 1]
-    starts[found] = len(codes)
-    starts, is_left = starts[: found + 1], np.zeros(found, np.bool_)
-    lowest = best_in_order(starts, rows, labels, counts, rules, best, is_left)
-    # With two classes and no rule on leaf size, the best of all subsets is a cut of the order.
-    order_suffices = np.count_nonzero(counts) == 2 and rules.min_samples_leaf == 1
-    if found <= FEW_CATEGORIES and not order_suffices:
-        lowest = best_of_all(starts, rows, labels, counts, rules, lowest, is_left)
-    if lowest == best:
-        return best, 0
-    n_left, size = 0, 0
+@compiled_inner
+def write_subset(found: int, size: int, spare: Spare, subsets: Array, used: int) -> int:
+    """Add the sorted codes of the split's smaller side to `subsets`. Return where they end."""
+    moved = 0
     for category in range(found):
-        n_left += is_left[category] * (starts[category + 1] - starts[category])
+        moved += spare.is_left[category] * spare.tally.sizes[category]
     for category in range(found):
-        if is_left[category] == (2 * n_left <= len(codes)):
-            out[size] = codes[starts[category]]
-            size += 1
-    return lowest, size
+        if spare.is_left[category] == (2 * moved <= size):
+            subsets[used] = spare.tally.codes[category]
+            used += 1
+    return used
 
 
 @compiled_inner
-def goes_left(value: float, nodes: Array, at: int, subsets: Array) -> bool:
-    low, high = nodes[at]["subset_start"], nodes[at]["subset_end"]
-    if low == high:
-        return value <= nodes[at]["threshold"] if value < np.inf else nodes[at]["gaps_left"] == 1
+def choose_split(
+    columns: Columns, tree: Tree, at: int, used: int, rules: Rules, spare: Spare
+) -> float:
+    """Write the best split into node `at`, and return its cost (inf if there is none)."""
+    node, counts, values, terms = tree.nodes[at], tree.counts[at], columns.values, columns.terms
+    start, end, left, present = node["start"], node["end"], spare.left, spare.present
+    size, best, total, n_present = end - start, np.inf, 0.0, 0
+    for label in range(len(counts)):
+        present[n_present], total = label, total + terms[counts[label]]
+        n_present += counts[label] > 0
+    for column in range(len(values)):
+        if values[column, start] == values[column, end - 1]:
+            continue
+        if columns.is_text[column]:
+            found, lowest = make_tally(columns, column, start, end, spare), best
+            for j in range(1 if len(counts) == 2 else n_present):
+                order_by_share(present[j], found, spare)
+                lowest = best_in_order(found, size, counts, total, terms, rules, lowest, spare)
+                clear(left, present, n_present)
+            # With two classes and no rule on leaf size, the best subset is a cut of the order.
+            if found <= rules.few_categories and (n_present > 2 or rules.min_samples_leaf > 1):
+                lowest = best_of_all(found, size, counts, n_present, terms, rules, lowest, spare)
+                clear(left, present, n_present)
+            if lowest < best:
+                best, node["column"], node["subset_start"] = lowest, column, used
+                node["subset_end"] = write_subset(found, size, spare, tree.subsets, used)
+            continue
+        known = end  # Gaps are +inf. They try the right side, then the left.
+        while values[column, known - 1] == np.inf:
+            known -= 1
+        for side in range(1 if known == end else 2):
+            gaps = known if side else end
+            best, cut = best_cut(
+                columns, column, start, gaps, end, counts, left, total, rules, best
+            )
+            clear(left, present, n_present)
+            if cut:
+                low, high = values[column, cut - 1], values[column, cut]
+                node["column"], node["subset_start"], node["subset_end"] = column, used, used
+                node["threshold"] = midpoint(low, high) if high < np.inf else np.inf
+                # Gaps that this node never saw will take the larger side.
+                node["gaps_left"] = side == 1 if known < end else 2 * (cut - start) > size
+    return best
+
+
+@compiled_inner
+def goes_left(value: float, node: Any, subsets: Array) -> bool:
+    low, high = node["subset_start"], node["subset_end"]
     while high - low > 1:
         middle = (low + high) // 2
         low, high = (middle, high) if subsets[middle] <= value else (low, middle)
-    return subsets[low] == value
-
-
-@compiled
-def choose_split(
-    columns: Columns, tree: Tree, at: int, used: int, rules: Rules, sides: Array
-) -> float:
-    """Write the best split into node `at`, and return its weighted impurity (inf if none)."""
-    node, counts, best = tree.nodes[at], tree.counts[at], np.inf
-    for column in range(len(columns.values)):
-        values = columns.values[column, node["start"] : node["end"]]
-        rows = columns.rows[column, node["start"] : node["end"]]
-        if values[0] == values[-1]:
-            continue
-        threshold, gaps_left, size = np.nan, False, 0
-        if columns.is_text[column]:
-            weighted, size = best_subset(
-                values, rows, columns.labels, counts, rules, best, tree.subsets[used:]
-            )
-        else:
-            weighted, threshold, gaps_left = best_threshold(
-                values, rows, columns.labels, counts, sides, rules, best
-            )
-        if weighted < best:
-            best = weighted
-            node["column"], node["threshold"], node["gaps_left"] = column, threshold, gaps_left
-            node["subset_start"], node["subset_end"] = used, used + size
-    return best
+    if low < high:
+        return subsets[low] == value
+    return value <= node["threshold"] if value < np.inf else node["gaps_left"] == 1
 
 
 @compiled_inner
-def partition(values: Array, rows: Array, is_left: Array, spare: Columns) -> None:
+def partition(columns: Columns, column: int, start: int, end: int, spare: Spare) -> None:
     """Move the rows that go left to the front, keeping both sides in order."""
-    n_left, n_right = np.uint64(0), np.uint64(0)
-    for i in range(len(rows)):
-        value, row = values[i], rows[i]
-        values[n_left], rows[n_left] = value, row  # Writing both ways is faster than a branch.
-        spare.values[0, n_right], spare.rows[0, n_right] = value, row
-        n_left += np.uint64(is_left[row])
-        n_right += np.uint64(not is_left[row])
+    values, rows, front, n_right = columns.values, columns.rows, np.uint64(start), np.uint64(0)
+    for i in range(np.uint64(start), np.uint64(end)):
+        value, row = values[column, i], rows[column, i]
+        values[column, front], rows[column, front] = value, row  # Writing both ways beats a branch.
+        spare.values[n_right], spare.rows[n_right] = value, row
+        front += np.uint64(spare.is_left[row])
+        n_right += np.uint64(not spare.is_left[row])
     for j in range(n_right):
-        values[n_left + j], rows[n_left + j] = spare.values[0, j], spare.rows[0, j]
+        values[column, front + j], rows[column, front + j] = spare.values[j], spare.rows[j]
 
 
 @compiled_inner
-def add_children(
-    columns: Columns, tree: Tree, at: int, left: int, is_left: Array, spare: Columns, rules: Rules
-) -> None:
-    nodes, counts, subsets = tree
-    start, end, column = nodes[at]["start"], nodes[at]["end"], nodes[at]["column"]
-    middle = start
+def describe(tree: Tree, at: int, terms: Array, criterion: int) -> None:
+    """A node's impurity and its class. A tie goes to the commoner class, then to the first."""
+    node, counts, total, winner = tree.nodes[at], tree.counts, 0.0, 0
+    for label in range(counts.shape[1]):
+        total += terms[counts[at, label]]
+        lead = counts[at, label] - counts[at, winner]
+        if lead > 0 or (lead == 0 and counts[at, label] and counts[0, label] > counts[0, winner]):
+            winner = label
+    size = node["end"] - node["start"]
+    node["impurity"], node["label"] = cost(total, size, terms[size], criterion) / size, winner
+
+
+@compiled_inner
+def add_children(columns: Columns, tree: Tree, at: int, left: int, spare: Spare) -> None:
+    node, values = tree.nodes[at], columns.values
+    start, end, middle = node["start"], node["end"], node["start"]
     for i in range(start, end):
-        row = columns.rows[column, i]
-        is_left[row] = goes_left(columns.values[column, i], nodes, at, subsets)
-        counts[left + (not is_left[row]), columns.labels[row]] += 1
-        middle += is_left[row]
-    for other in range(len(columns.values)):
-        values = columns.values[other, start:end]
-        if values[0] != values[-1]:  # A constant column is never looked at again.
-            partition(values, columns.rows[other, start:end], is_left, spare)
-    nodes[at]["left"] = left
-    for child, first, last in ((left, start, middle), (left + 1, middle, end)):
-        nodes[child]["start"], nodes[child]["end"] = first, last
-        nodes[child]["depth"] = nodes[at]["depth"] + 1
-        nodes[child]["impurity"] = impurity(counts[child], last - first, rules.criterion)
-
-
-@compiled_inner
-def may_split(size: int, depth: int, node_impurity: float, rules: Rules) -> bool:
-    return node_impurity > 0 and depth < rules.max_depth and size >= rules.min_samples_split
+        row = columns.rows[node["column"], i]
+        spare.is_left[row] = goes_left(values[node["column"], i], node, tree.subsets)
+        tree.counts[left + (not spare.is_left[row]), columns.labels[row]] += 1
+        middle += spare.is_left[row]
+    for column in range(len(values)):
+        if values[column, start] != values[column, end - 1]:  # A constant is never read again.
+            partition(columns, column, start, end, spare)
+    node["left"], first, second = left, tree.nodes[left], tree.nodes[left + 1]
+    first["start"], first["end"], second["start"], second["end"] = start, middle, middle, end
+    first["depth"] = second["depth"] = node["depth"] + 1
 
 
 @compiled
 def grow(
-    columns: Columns, tree: Tree, rules: Rules, at: int, n_nodes: int, used: int, budget: int
+    columns: Columns,
+    tree: Tree,
+    rules: Rules,
+    spare: Spare,
+    at: int,
+    n_nodes: int,
+    used: int,
+    budget: int,
 ) -> tuple[int, int, int, int]:
     """Split nodes in the order of their birth, from `at`, until `budget` rows have been seen.
 
@@ -331,17 +381,15 @@ def grow(
     ended in a leaf.
     """
     n_rows, settled = len(columns.labels), 0
-    is_left, sides = np.empty(n_rows, np.bool_), np.empty((2, tree.counts.shape[1]), np.int64)
-    spare = Columns(
-        np.empty((1, n_rows)), np.empty((1, n_rows), np.uint32), columns.labels, is_left
-    )
     while at < n_nodes and budget > 0:
+        describe(tree, at, columns.terms, rules.criterion)
         node = tree.nodes[at]
         size, gain = node["end"] - node["start"], -np.inf
-        if may_split(size, node["depth"], node["impurity"], rules):
-            gain = node["impurity"] - choose_split(columns, tree, at, used, rules, sides)
-        if gain * size / n_rows >= rules.min_impurity_decrease - GAIN_TOLERANCE:
-            add_children(columns, tree, at, n_nodes, is_left, spare, rules)
+        is_mixed = tree.counts[at, node["label"]] < size
+        if is_mixed and node["depth"] < rules.max_depth and size >= rules.min_samples_split:
+            gain = size * node["impurity"] - choose_split(columns, tree, at, used, rules, spare)
+        if gain / n_rows >= rules.min_impurity_decrease - GAIN_TOLERANCE:
+            add_children(columns, tree, at, n_nodes, spare)
             n_nodes, used = n_nodes + 2, node["subset_end"]
         else:
             settled += size
@@ -351,12 +399,17 @@ def grow(
 
 @compiled
 def descend(X: Array, nodes: Array, subsets: Array) -> Array:
-    """The leaf that each row reaches."""
-    leaves = np.empty(len(X), np.int64)
-    for row in range(len(X)):
-        at = 0
-        while nodes[at]["left"]:
-            left = goes_left(X[row, nodes[at]["column"]], nodes, at, subsets)
-            at = nodes[at]["left"] + (not left)
-        leaves[row] = at
-    return leaves
+    """The leaf that each row reaches. Rows go down in groups, so their waits for memory overlap."""
+    places = np.zeros(len(X), np.int64)
+    for first in range(0, len(X), TOGETHER):
+        moving = True
+        while moving:
+            moving = False
+            for row in range(first, min(first + TOGETHER, len(X))):
+                node = nodes[places[row]]
+                if node["left"]:
+                    places[row] = node["left"] + (
+                        not goes_left(X[row, node["column"]], node, subsets)
+                    )
+                    moving = True
+    return places

@@ -7,9 +7,14 @@ constants that it reads stand in that file, and anything else is passed in.
 from collections.abc import Callable
 from typing import Any
 
-import numba
+from numba import njit
+from numba.extending import register_jitable
 
-njit: Any = numba.njit  # Its type hints lack `_nrt`.
+# Division never raises. A loop that cannot raise need not count references to its arrays, which
+# would cost more than a short call's own work.
+STRICT: dict[str, Any] = {"error_model": "numpy", "fastmath": False}
+# Adding in any order lets a sum use vector instructions, and changes only how it is rounded.
+ANY_ORDER: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract"}}
 
 
 def compiler(**options: Any) -> Any:
@@ -23,8 +28,9 @@ def compiler(**options: Any) -> Any:
 
 
 # A loop returns numbers or one array: Ctrl-C during a tuple of arrays becomes a SystemError.
-compiled = compiler()
+compiled = compiler(**STRICT)
+compiled_sums = compiler(**ANY_ORDER)
 
-# For loops that allocate nothing. Counting references to their arrays would cost more than a
-# short call's own work, so that is switched off, and they are merged into their callers.
-compiled_inner = compiler(forceinline=True, error_model="numpy", _nrt=False)
+# For what only other loops call. It is merged into them.
+compiled_inner = register_jitable(forceinline=True, **STRICT)
+compiled_inner_sums = register_jitable(forceinline=True, **ANY_ORDER)

@@ -11,7 +11,7 @@ from helpers.core.chunks import in_parallel
 from helpers.core.labels import encode_labels
 from helpers.core.tables import as_rows
 from helpers.engine import cart
-from helpers.engine.growing import grow_tree
+from helpers.engine.growing import find_leaves, grow_tree
 from helpers.engine.pruning import smoothed_shares
 from helpers.estimators.tree import as_codes, books_by_place
 
@@ -45,7 +45,7 @@ class Forest(Classifier):
         n_rows = min(int(np.ceil(ROW_SHARE * len(X))), MOST_ROWS)
         n_columns = int(np.ceil(COLUMN_SHARE * X.shape[1]))
         smallest_split = 2 + 4 * n_rows * len(classes) * self.n_trees // MOST_COUNTS
-        rules = cart.Rules(cart.ENTROPY, n_rows, smallest_split, 1, 0.0)
+        rules = cart.Rules(cart.ENTROPY, n_rows, smallest_split, 1, 0.0, few_categories=5)
 
         def grow(number: int) -> cart.Tree:
             random = np.random.default_rng([self.random_state, number])
@@ -85,7 +85,7 @@ class Forest(Classifier):
         for smoothing in smoothings:
             require_number("smoothing", smoothing, 0)
         for tree in self.trees_:
-            leaves = cart.descend(matrix, tree.nodes, tree.subsets)
+            leaves = find_leaves(matrix, tree)
             for total, smoothing in zip(totals, smoothings, strict=True):
                 total += smoothed_shares(tree.nodes["left"], tree.counts, float(smoothing))[leaves]
         return totals / len(self.trees_)

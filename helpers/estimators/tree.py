@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from helpers.core.base import Classifier, Setting, clone, winners
+from helpers.core.base import Classifier, Setting, clone
 from helpers.core.checks import (
     Array,
     InputError,
@@ -19,7 +19,7 @@ from helpers.core.checks import (
 from helpers.core.labels import encode_labels
 from helpers.core.tables import as_frame, as_matrix, as_rows
 from helpers.engine import cart, pruning
-from helpers.engine.growing import grow_tree
+from helpers.engine.growing import find_leaves, grow_tree
 from helpers.estimators import tree_nodes
 from helpers.estimators.encoding import CodeBook, code_books
 from helpers.estimators.tree_nodes import Column, Node
@@ -34,14 +34,12 @@ def books_by_place(X: pd.DataFrame | Array) -> dict[int, CodeBook]:
 
 
 def as_codes(X: Table, books: dict[int, CodeBook]) -> Array:
-    """Numbers as they are, categories as codes, and numeric gaps as +inf, which sorts last."""
+    """Numbers as they are, and categories as codes."""
     if books:
         X = as_frame(X)
         for column, book in books.items():
             X.isetitem(column, book.codes(X.iloc[:, column]))
-    matrix = as_matrix(X, allow_gaps=True)
-    gaps = np.isnan(matrix)
-    return np.where(gaps, np.inf, matrix) if gaps.any() else matrix
+    return as_matrix(X, allow_gaps=True)
 
 
 def class_shares(counts: Array) -> Array:
@@ -90,21 +88,21 @@ class DecisionTreeClassifier(Classifier):
         is_text = np.array([column in books for column in range(X.shape[1])])
         matrix = as_codes(X, books)
         tree = grow_tree(matrix, labels, len(classes), is_text, rules)
-        self.has_gaps_ = np.isinf(matrix).any(axis=0)
+        self.has_gaps_ = np.isnan(matrix).any(axis=0)
         self.tree_ = pruning.cut(tree, None, self.ccp_alpha) if self.ccp_alpha else tree
-        self.code_books_, self.classes_, self.class_counts_ = books, classes, tree.counts[0]
+        self.code_books_, self.classes_, self.class_counts_ = books, classes, np.bincount(labels)
         self._remember_columns(X)
         return self
 
     def apply(self, X: Table) -> Array:
         """The number of the leaf that each row of X reaches, as `node` takes it."""
         matrix = as_codes(self._match_columns(X), self.code_books_)
-        return cart.descend(matrix, self.tree_.nodes, self.tree_.subsets)
+        return find_leaves(matrix, self.tree_)
 
     def predict(self, X: Table) -> Array:
         """The commonest class in the leaf that each row of X reaches."""
         leaves = self.apply(X)
-        return self._answers(self.tree_)[leaves]
+        return self.classes_[self.tree_.nodes["label"][leaves]]
 
     def predict_proba(self, X: Table) -> Array:
         """The class shares in the leaf that each row of X reaches: shape (rows, classes)."""
@@ -175,14 +173,12 @@ class DecisionTreeClassifier(Classifier):
         predictions = []
         for variant, depth in zip(variants, depths, strict=True):
             tree = pruning.cut(deepest.tree_, depth, variant.ccp_alpha)
-            leaves = cart.descend(matrix, tree.nodes, tree.subsets)
-            answers = class_shares(tree.counts) if shares else deepest._answers(tree)
-            predictions.append(answers[leaves])
+            leaves = find_leaves(matrix, tree)
+            if shares:
+                predictions.append(class_shares(tree.counts)[leaves])
+            else:
+                predictions.append(deepest.classes_[tree.nodes["label"][leaves]])
         return np.array(predictions)
-
-    def _answers(self, tree: cart.Tree) -> Array:
-        """Each node's class."""
-        return self.classes_[winners(tree.counts, self.class_counts_)]
 
     def _columns(self) -> list[Column]:
         names = self.columns_ or [f"column {i}" for i in range(self.n_features_in_)]

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.core.base import winners
 from helpers.core.checks import Array
 from helpers.core.times import from_seconds
 from helpers.engine.cart import Tree
@@ -46,8 +45,8 @@ class Node:
 
 
 def read_node(tree: Tree, at: int, columns: list[Column], classes: Array) -> Node:
-    stored, counts = tree.nodes[at], tree.counts[at]
-    label = classes[winners(counts, tree.counts[0])]
+    stored, counts = tree.nodes[at], tree.counts[at].astype(int)
+    label = classes[stored["label"]]
     leaf = Node(int(stored["depth"]), counts, label, float(stored["impurity"]))
     if not (left := int(stored["left"])):
         return leaf

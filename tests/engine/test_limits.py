@@ -67,6 +67,6 @@ def test_runs_where_no_folder_can_hold_the_cache(tmp_path):
         "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",
         "NUMBA_CACHE_DIR": str(Path(tmp_path, "file", "cache")),
     }
-    program = "from helpers.engine import cart; print(cart.midpoint(1.0, 2.0))"
+    program = "from helpers.engine.pruning import *; print(reachable(np.array([1, 0, 0])).sum())"
     printed = subprocess.check_output([sys.executable, "-c", program], env=os.environ | variables)
-    assert float(printed) == 1.5
+    assert float(printed) == 3
