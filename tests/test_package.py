@@ -17,20 +17,6 @@ def parsed(folder):
     return [ast.parse(path.read_text(encoding="utf-8")) for path in PACKAGE.glob(f"{folder}/*.py")]
 
 
-def test_a_compiled_loop_uses_nothing_from_another_file():
-    """numba would keep running the old value after an edit there."""
-    loops = 0
-    for module in parsed("engine"):
-        imports = [node for node in module.body if isinstance(node, ast.ImportFrom)]
-        imported = {alias.name for node in imports for alias in node.names}
-        for loop in module.body:
-            if isinstance(loop, ast.FunctionDef) and loop.decorator_list:
-                names = [n for line in loop.body for n in ast.walk(line) if isinstance(n, ast.Name)]
-                assert imported.isdisjoint(name.id for name in names), loop.name
-                loops += 1
-    assert loops > 30
-
-
 def test_the_textbook_is_plain():
     for module in parsed("textbook"):
         for node in module.body[1:]:

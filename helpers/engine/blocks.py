@@ -1,52 +1,48 @@
 """Lay rows out for the neighbour search: merge equal rows, and group nearby ones in boxes."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from helpers.core.checks import Array
+from helpers.core.chunks import in_parallel, slices
+from helpers.engine.borrowing import borrowed
 from helpers.engine.compiled import compiled, compiled_inner
 
-BLOCK = 96  # Rows that are measured in one go: with 50 columns they fit the fastest cache.
-SAMPLE = 32  # About this many rows decide which column is the widest.
+BLOCK = 128  # Rows that are measured in one go.
+SAMPLE = 16  # About this many rows decide which column is the widest, and where its middle is.
+CELLS_PER_CHUNK = 100_000
+PART = 30_000  # Rows are cut into parts of at most this many, which the cores then share.
+MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Blocks(NamedTuple):
-    values: Array  # (blocks, varying columns, BLOCK); by column, so that the loops vectorise.
+    values: Array  # (blocks, columns, BLOCK); by column, so that the loops vectorise.
     starts: Array  # Block b holds the points starts[b]:starts[b + 1].
     low: Array  # (columns, blocks): the corners of the boxes.
     high: Array
     columns: Array  # (blocks, columns): each block's column order, varying ones first.
     varying: Array  # How many columns vary within each block.
     first: Array  # (blocks, columns): in that order, the values of those that do not vary.
-    counts: Array  # How many equal rows each point stands for.
+
+
+@compiled_inner
+def mixed(bits: np.uint64) -> np.uint64:
+    bits = (bits ^ (bits >> np.uint64(32))) * MIXER
+    return (bits ^ (bits >> np.uint64(29))) * MIXER
 
 
 @compiled
-def fingerprints(bits: Array, labels: Array) -> Array:
+def fingerprints(bits: Array, labels: Array, keys: Array) -> None:
     """A hash of each row and its label."""
-    keys = np.empty(len(bits), np.uint64)
     for row in range(len(bits)):
         key = np.uint64(labels[row])
         for column in range(bits.shape[1]):
-            key += bits[row, column]
-            key = (key ^ (key >> np.uint64(29))) * np.uint64(0x9E3779B97F4A7C15)
-        keys[row] = key
-    return keys
-
-
-@compiled
-def starts_run(X: Array, labels: Array, order: Array) -> Array:
-    """For each row in `order`, whether it differs from the one before."""
-    differs = np.empty(len(order), np.bool_)
-    for i in range(len(order)):
-        differs[i] = i == 0 or labels[order[i]] != labels[order[i - 1]]
-        for column in range(X.shape[1]):
-            if differs[i]:
-                break
-            differs[i] = X[order[i], column] != X[order[i - 1], column]
-    return differs
+            key += mixed(bits[row, column] + np.uint64(column + 1) * MIXER) >> np.uint64(1)
+        keys[row] = mixed(key)
 
 
 def merge_equal(X: Array, labels: Array) -> tuple[Array, Array]:
@@ -54,122 +50,157 @@ def merge_equal(X: Array, labels: Array) -> tuple[Array, Array]:
 
     Sorting by content also makes the result independent of the order in which the rows came.
     """
+    keys = np.empty(len(X), np.uint64)
     with np.errstate(over="ignore"):  # The hash wraps around on purpose.
-        keys = fingerprints(X.view(np.uint64), labels)
+        fingerprints(X.view(np.uint64), labels, keys)
     # With each row's number in the low bits of its key, a plain sort is a fast, stable argsort.
     low_bits = np.uint64(2 ** len(X).bit_length() - 1)
-    numbered = (keys & ~low_bits) | np.arange(len(X), dtype=np.uint64)
-    order = (np.sort(numbered) & low_bits).view(np.int64)
-    return order, np.append(np.flatnonzero(starts_run(X, labels, order)), len(X))
-
-
-@compiled
-def widest_column(X: Array, rows: Array, order: Array) -> int:
-    """The column in which a sample of the rows varies most."""
-    sums, squares, count = np.zeros(X.shape[1]), np.zeros(X.shape[1]), 0
-    for i in range(0, len(order), 1 + len(order) // SAMPLE):
-        first, row = rows[order[0]], rows[order[i]]
-        count += 1
-        for column in range(X.shape[1]):
-            difference = X[row, column] - X[first, column]
-            sums[column] += difference
-            squares[column] += difference * difference
-    widest = 0
-    for column in range(X.shape[1]):
-        squares[column] -= sums[column] * (sums[column] / count)
-        if squares[column] > squares[widest]:
-            widest = column
-    return widest
+    numbered = np.sort((keys & ~low_bits) | np.arange(len(X), dtype=np.uint64))
+    order, starts_run = (numbered & low_bits).view(np.int64), np.ones(len(X) + 1, bool)
+    alike = 1 + np.flatnonzero((numbered[1:] ^ numbered[:-1]) <= low_bits)
+    rows, before = order[alike], order[alike - 1]
+    starts_run[alike] = (X[rows] != X[before]).any(axis=1) | (labels[rows] != labels[before])
+    return order, np.flatnonzero(starts_run)
 
 
 @compiled_inner
-def move_forward(keys: Array, order: Array, pivot: float, equal_too: bool) -> int:
-    """Move the keys below the pivot to the front, and `order` with them. Return how many."""
-    front = 0
-    for i in range(len(keys)):
+def widest_column(X: Array, order: Array, start: int, end: int, sums: Array) -> tuple[int, float]:
+    """The column in which a sample of the rows varies most, and the sample's mean in it."""
+    first, count, widest = order[start], 0, 0
+    for column in range(X.shape[1]):
+        sums[0, column] = sums[1, column] = 0.0
+    for i in range(start, end, 1 + (end - start) // SAMPLE):
+        row, count = order[i], count + 1
+        for column in range(X.shape[1]):
+            difference = X[row, column] - X[first, column]
+            sums[0, column] += difference
+            sums[1, column] += difference * difference
+    for column in range(X.shape[1]):
+        sums[1, column] -= sums[0, column] * (sums[0, column] / count)
+        if sums[1, column] > sums[1, widest]:
+            widest = column
+    return widest, X[first, widest] + sums[0, widest] / count
+
+
+@compiled_inner
+def move_forward(
+    keys: Array, order: Array, start: int, end: int, pivot: float, equal_too: bool
+) -> int:
+    """Move the keys below the pivot to the front, and `order` with them. Return where they end."""
+    front = np.uint64(start)
+    for i in range(np.uint64(start), np.uint64(end)):
         key, item = keys[i], order[i]
         keys[i], order[i] = keys[front], order[front]
         keys[front], order[front] = key, item
-        front += (key < pivot) | (equal_too & (key == pivot))
-    return front
+        front += np.uint64((key < pivot) | (equal_too & (key == pivot)))
+    return np.intp(front).item()
 
 
-@compiled
-def cut_near(keys: Array, order: Array, target: int) -> int:
-    """Quickselect: split as near to `target` as is possible without parting equal keys."""
-    low, high = 0, len(keys)
+@compiled_inner
+def cut_near(keys: Array, order: Array, start: int, end: int, pivot: float, size: int) -> int:
+    """Quickselect: cut near the middle, without parting equal keys unless all are equal.
+
+    Few rows are cut exactly after whole blocks, so that little is padded. Many can be cut roughly.
+    """
+    target = start + (end - start + size - 1) // size // 2 * size
+    leeway, low, high = (end - start) // 4 if end - start > 8 * size else 0, start, end
     while True:
-        pivot = keys[(low + high) // 2]
-        below = low + move_forward(keys[low:high], order[low:high], pivot, False)
+        below = move_forward(keys, order, low, high, pivot, False)
+        if abs(below - target) <= leeway:
+            return below
         if target < below:
             high = below
-            continue
-        above = below + move_forward(keys[below:high], order[below:high], pivot, True)
-        if target >= above:
-            low = above
-        elif above < len(keys) and (below == 0 or above - target < target - below):
-            return above
         else:
-            return below or target
+            above = move_forward(keys, order, below, high, pivot, True)
+            if target >= above:
+                low = above
+            elif above < end and (below == start or above - target < target - below):
+                return above
+            else:
+                return below if below > start else target
+        pivot = keys[(low + high) // 2]
 
 
 @compiled
-def group_nearby(X: Array, rows: Array, size: int, order: Array) -> Array:
-    """Halve `rows` along the widest column until no part exceeds `size`.
+def halve(X: Array, order: Array, size: int, keys: Array, edges: Array, sums: Array) -> int:
+    """Halve `order` along the widest column until no part exceeds `size`. Return their number.
 
-    Sorts `order`, the positions in `rows`, part by part. Returns where the parts start and end.
+    `edges` gets where the parts start. The ends of those still waiting are stacked at its back.
     """
-    keys = np.empty(len(rows))
-    starts, ends = np.zeros(len(rows) + 1, np.int64), np.empty(len(rows) + 1, np.int64)
-    parts, waiting, ends[0] = 0, 1, len(rows)
+    X, order, keys, sums = borrowed((X, order, keys, sums))
+    parts, waiting, edges[0], edges[-1] = 0, 1, 0, len(order)
     while waiting:
-        start, end = starts[parts], ends[waiting - 1]
+        start, end = edges[parts], edges[-waiting]
         if end - start <= size:
             parts, waiting = parts + 1, waiting - 1
-            starts[parts] = end
+            edges[parts] = end
             continue
-        column = widest_column(X, rows, order[start:end])
+        column, middle = widest_column(X, order, start, end, sums)
         for i in range(start, end):
-            keys[i] = X[rows[order[i]], column]
-        half = (end - start + size - 1) // size // 2 * size  # Whole blocks, so that few are padded.
-        ends[waiting] = start + cut_near(keys[start:end], order[start:end], half)
+            keys[i] = X[order[i], column]
         waiting += 1
-    return starts[: parts + 1]
+        edges[-waiting] = cut_near(keys, order, start, end, middle, min(size, BLOCK))
+    return parts
+
+
+def group_nearby(X: Array, size: int) -> tuple[Array, Array]:
+    """An order of the rows, and where in it groups of at most `size` nearby ones start and end."""
+    order = np.arange(len(X))
+
+    def cut(start: int, end: int, most: int) -> Array:
+        edges, sums = np.empty(end - start + 3, np.int64), np.empty((2, X.shape[1]))
+        parts = halve(X, order[start:end], most, np.empty(end - start), edges, sums)
+        return start + edges[1 : parts + 1]
+
+    if len(X) <= PART:
+        return order, np.append(0, cut(0, len(X), size))
+    parts = list(pairwise([0, *cut(0, len(X), PART).tolist()]))
+    ends = in_parallel(lambda part: cut(part[0], part[1], size), parts, "Indexing")
+    return order, np.concatenate([[0], *ends])
 
 
 @compiled
-def find_boxes(X: Array, rows: Array, starts: Array, low: Array, high: Array) -> None:
-    for block in range(len(starts) - 1):
-        for i in range(starts[block], starts[block + 1]):
-            for column in range(X.shape[1]):
-                low[block, column] = min(low[block, column], X[rows[i], column])
-                high[block, column] = max(high[block, column], X[rows[i], column])
-
-
-@compiled
-def fill_blocks(X: Array, rows: Array, starts: Array, columns: Array, values: Array) -> None:
-    """Copy the rows into their blocks. A short block is padded with its last row."""
-    for block in range(len(values)):
-        for j in range(values.shape[1]):
+def fill_blocks(points: Array, blocks: Blocks, first_block: int, end_block: int) -> None:
+    """Find the boxes, and copy the points into their blocks, padded with the last one."""
+    for block in range(first_block, end_block):
+        start, end = blocks.starts[block], blocks.starts[block + 1]
+        varying, constant = 0, points.shape[1]
+        for column in range(points.shape[1]):
+            low = high = points[start, column]
+            for row in range(start, end):
+                low, high = min(low, points[row, column]), max(high, points[row, column])
+            blocks.low[column, block], blocks.high[column, block] = low, high
+            if low == high:
+                constant -= 1
+                blocks.columns[block, constant], blocks.first[block, constant] = column, low
+                continue
             for i in range(BLOCK):
-                row = rows[min(starts[block] + i, starts[block + 1] - 1)]
-                values[block, j, i] = X[row, columns[block, j]]
+                blocks.values[block, varying, i] = points[min(start + i, end - 1), column]
+            blocks.columns[block, varying] = column
+            varying += 1
+        blocks.varying[block] = varying
 
 
-def make_blocks(X: Array, rows: Array, starts: Array, counts: Array) -> Blocks:
-    """Blocks of X[rows], cut at `starts`."""
-    low, high = X[rows[starts[:-1]]], X[rows[starts[:-1]]]
-    find_boxes(X, rows, starts, low, high)
-    columns = np.argsort(low == high, axis=1, kind="stable").astype(np.uint32)
-    varying, first = (low < high).sum(axis=1), np.take_along_axis(low, columns, axis=1)
-    values = aligned(len(low), varying.max(), BLOCK)
-    fill_blocks(X, rows, starts, columns, values)
-    return Blocks(values, starts, low.T.copy(), high.T.copy(), columns, varying, first, counts)
+def make_blocks(points: Array, starts: Array) -> Blocks:
+    """Blocks of the points, cut at `starts`."""
+    count, width = len(starts) - 1, points.shape[1]
+    low, high = np.empty((2, width, count))
+    columns, varying = np.empty((count, width), np.uint32), np.empty(count, np.int64)
+    values, first = aligned((count, width, BLOCK)), np.empty((count, width))
+    blocks = Blocks(values, starts, low, high, columns, varying, first)
+    in_blocks(lambda first, end: fill_blocks(points, blocks, first, end), count, width)
+    return blocks
 
 
-def aligned(*shape: int) -> Array:
-    """An array of zeros that starts on a cache line, where vector loads are fastest."""
-    size = math.prod(shape)
-    memory = np.zeros(size + 8)
-    start = (-memory.ctypes.data % 64) // 8
-    return memory[start : start + size].reshape(shape)
+def in_blocks(work: Callable[[int, int], None], count: int, width: int) -> None:
+    """Share `count` blocks of this width among the cores, as work(first block, end block)."""
+    parts = slices(count, 1 + CELLS_PER_CHUNK // (BLOCK * width))
+    in_parallel(lambda part: work(part.start, min(part.stop, count)), parts, "Indexing")
+
+
+def aligned(shape: tuple[int, ...], dtype: Any = np.float64) -> Array:
+    """An empty array that starts on a cache line, where vector loads are fastest."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    memory = np.empty(size + 64, np.uint8)
+    start = -memory.__array_interface__["data"][0] % 64
+    return memory[start : start + size].view(dtype).reshape(shape)

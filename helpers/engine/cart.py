@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from helpers.core.checks import Array
+from helpers.engine.borrowing import borrowed
 from helpers.engine.compiled import compiled, compiled_inner
+from helpers.engine.sorting import sort_by
 
 GINI, ENTROPY = 0, 1
 GAIN_TOLERANCE = 1e-12  # Gains this close are equal.
@@ -163,17 +165,7 @@ def order_by_share(label: int, found: int, spare: Spare) -> None:
         shares[category] = hits / tally.sizes[category]
         order[0, without], order[1, held] = category, category
         without, held = without + (hits == 0), held + (hits > 0)
-    gap = held
-    while gap > 1:  # Shell's sort, of the categories that have the class.
-        gap = max(1, gap * 5 // 11)
-        for i in range(gap, held):
-            new, j = order[1, i], i
-            while j >= gap:
-                old = order[1, j - gap]
-                if shares[old] < shares[new] or (shares[old] == shares[new] and old < new):
-                    break
-                order[1, j], j = old, j - gap
-            order[1, j] = new
+    sort_by(shares, order[1], held)
     for i in range(held):
         order[0, without + i] = order[1, i]
 
@@ -380,6 +372,7 @@ def grow(
     Returns the next node, the number of nodes, the used length of `subsets`, and how many rows
     ended in a leaf.
     """
+    columns, tree, spare = borrowed((columns, tree, spare))
     n_rows, settled = len(columns.labels), 0
     while at < n_nodes and budget > 0:
         describe(tree, at, columns.terms, rules.criterion)
@@ -400,6 +393,7 @@ def grow(
 @compiled
 def descend(X: Array, nodes: Array, subsets: Array) -> Array:
     """The leaf that each row reaches. Rows go down in groups, so their waits for memory overlap."""
+    X, nodes, subsets = borrowed((X, nodes, subsets))
     places = np.zeros(len(X), np.int64)
     for first in range(0, len(X), TOGETHER):
         moving = True

@@ -1,24 +1,26 @@
-"""Decorators that compile a loop once, keep it on disk, and let threads run it side by side.
+"""Decorators that compile a loop once, keep it on disk, and let threads run it side by side."""
 
-The stored code is renewed only when a loop's own file changes. So the loops that it calls and the
-constants that it reads stand in that file, and anything else is passed in.
-"""
-
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from numba import njit
 from numba.extending import register_jitable
 
-# Division never raises. A loop that cannot raise need not count references to its arrays, which
-# would cost more than a short call's own work.
+# As in NumPy, division never raises, which spares a test at each one.
 STRICT: dict[str, Any] = {"error_model": "numpy", "fastmath": False}
 # Adding in any order lets a sum use vector instructions, and changes only how it is rounded.
 ANY_ORDER: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract"}}
 
+# numba renews stored code only when a loop's own file changes, though it may use the others. It
+# files that code by the loop's name, so the name gets a checksum of the whole engine.
+EDITION = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
+
 
 def compiler(**options: Any) -> Any:
     def compile_loop(loop: Callable[..., Any]) -> Any:
+        loop.__qualname__ += f"_{EDITION:x}"
         try:
             return njit(cache=True, nogil=True, **options)(loop)
         except RuntimeError:  # No folder is writable, so each process compiles for itself.

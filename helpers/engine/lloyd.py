@@ -130,7 +130,7 @@ class Assignment:
         self.chunks = slices(len(self.totals), 1 + CHUNK // self.size)
         self.spares = []
         for _ in self.chunks:
-            room = aligned(4 + X.shape[1], self.size + 8)  # The 8 staggers the cache lines.
+            room = aligned((4 + X.shape[1], self.size + 8))  # The 8 staggers the cache lines.
             self.spares.append((room[:4], room[4:], np.zeros(self.size, np.uint32)))
         self.follow(centres)
 

@@ -1,7 +1,7 @@
-"""Exact nearest-neighbour search, over blocks of nearby rows that each have a bounding box.
+"""Exact nearest-neighbour search: draw up a shortlist quickly, then measure it exactly.
 
-The loops compare sums of |difference|**p, which rank rows as the distances do, and take the
-p-th root last. Loops that call each other share this file, because numba's cache watches one file.
+The shortlist comes from `boxes`, which skips whole blocks of rows. Where rows spread in so many
+directions that no box is out of reach, it comes from `products`.
 """
 
 from collections.abc import Callable
@@ -12,18 +12,23 @@ import numpy as np
 from helpers.core.checks import Array
 from helpers.core.chunks import in_parallel
 from helpers.core.tables import require_measurable
-from helpers.engine.blocks import BLOCK, Blocks, aligned, group_nearby, make_blocks, merge_equal
-from helpers.engine.compiled import compiled, compiled_inner
+from helpers.engine import products
+from helpers.engine.blocks import BLOCK, aligned, group_nearby, make_blocks, merge_equal
+from helpers.engine.borrowing import borrowed
+from helpers.engine.boxes import GROUP, OUT_OF_ROOM, make_spare, search_boxes
+from helpers.engine.compiled import compiled_sums
+from helpers.engine.products import TILE, UNDERFLOW, Frame, multiply, write_point
+from helpers.engine.shortlist import Shortlist, empty_shortlist, offer, settle
 
 TIE_TOLERANCE = 1e-9  # Distances this close, relatively, are equal.
-STRIDE = 8  # Columns that are added in one pass over a block.
-GROUP = 32  # Nearby queries that visit the blocks together.
-GROUPS_PER_CHUNK = 16
-MOST_NEIGHBOURS = 500_000  # In one chunk. A large K makes chunks and groups smaller.
+# Limits on one chunk of queries. A large K makes chunks and groups smaller.
+MOST_QUERIES, MOST_NEIGHBOURS = 2048, 500_000
+MOST_PAIRS = 20_000_000  # Of a query and a point. At worst, all of them are shortlisted.
+LEAST_WORK, MOST_WORK = 4e6, 4e9  # Pairs × columns: enough for a thread, and a quick Ctrl-C.
 
 
 class Neighbours(NamedTuple):
-    """Entries starts[q]:starts[q + 1] are the K nearest points of query q, and all their ties."""
+    """Entries starts[q]:starts[q + 1] are query q's K nearest points, their ties and a few more."""
 
     starts: Array
     points: Array
@@ -31,213 +36,79 @@ class Neighbours(NamedTuple):
     nearest: Array  # (queries, K): the distances of the K nearest rows, in order.
 
 
-@compiled_inner
-def term(difference: float, p: float) -> float:
-    """One column's part of the Minkowski sum."""
-    if p == 1:
-        return abs(difference)
-    if p == 2:
-        return difference * difference
-    return abs(difference) ** p
-
-
-@compiled_inner
-def add_terms(query: Array, values: Array, block: int, width: int, p: float, sums: Array) -> None:
-    """Add to sums[i] the terms between the query and row i, in the first `width` columns."""
-    for done in range(width // STRIDE):
-        for i in range(len(sums)):
-            total = sums[i]
-            for j in range(STRIDE):
-                total += term(query[done * STRIDE + j] - values[block, done * STRIDE + j, i], p)
-            sums[i] = total
-    for j in range(width // STRIDE * STRIDE, width):
-        value = query[j]
-        for i in range(len(sums)):
-            sums[i] += term(value - values[block, j, i], p)
-
-
-@compiled_inner
-def measure(query: Array, blocks: Blocks, block: int, p: float, spare: Array, sums: Array) -> None:
-    """Set sums[i] to the sum of |difference|**p between the query and row i of the block."""
-    width, shared = blocks.varying[block], 0.0
-    for j in range(width):
-        spare[j] = query[blocks.columns[block, j]]
-    for j in range(width, len(query)):  # These columns are the same in every row.
-        shared += term(query[blocks.columns[block, j]] - blocks.first[block, j], p)
-    for i in range(len(sums)):
-        sums[i] = shared
-    if p == 1:  # With p spelled out, the compiler drops the tests in `term` from the loops.
-        add_terms(spare, blocks.values, block, width, 1.0, sums)
-    elif p == 2:
-        add_terms(spare, blocks.values, block, width, 2.0, sums)
-    else:
-        add_terms(spare, blocks.values, block, width, p, sums)
-
-
-@compiled_inner
-def measure_boxes(
-    lower: Array, upper: Array, low: Array, high: Array, p: float, sums: Array
-) -> None:
-    """Add the same sum across the gap from one box to each of many. No two rows can be nearer."""
-    for column in range(len(lower)):
-        start, end = lower[column], upper[column]
-        for box in range(len(sums)):
-            sums[box] += term(max(low[column, box] - end, start - high[column, box], 0.0), p)
-
-
-@compiled_inner
-def replace_top(heap: Array, value: float) -> None:
-    """Put `value` in place of the largest item of a max-heap."""
-    slot = 0
-    while 2 * slot + 1 < len(heap):
-        left = 2 * slot + 1
-        child = left + (heap[min(left + 1, len(heap) - 1)] > heap[left])
-        if heap[child] <= value:
-            break
-        heap[slot] = heap[child]
-        slot = child
-    heap[slot] = value
-
-
-@compiled
-def ring_bounds(queries: Array, blocks: Blocks, ring: Array, p: float) -> Array:
-    """Each query's sum to each box in `ring`. One more row holds their totals."""
-    low, high = np.empty((len(blocks.low), len(ring))), np.empty((len(blocks.low), len(ring)))
-    for column in range(len(low)):
-        for i in range(len(ring)):
-            low[column, i], high[column, i] = (
-                blocks.low[column, ring[i]],
-                blocks.high[column, ring[i]],
-            )
-    bounds = np.zeros((len(queries) + 1, len(ring)))
-    for q in range(len(queries)):
-        measure_boxes(queries[q], queries[q], low, high, p, bounds[q])
-        for i in range(len(ring)):
-            bounds[-1, i] += bounds[q, i]
-    return bounds
-
-
-@compiled_inner
-def next_ring(gaps: Array, reach: float, ring: Array) -> int:
-    """Move the boxes within reach to `ring`. Until there is a reach, only the nearest ones."""
-    if reach == np.inf:
-        for gap in gaps:
-            reach = min(reach, gap)
-    size = 0
-    for block in range(len(gaps)):
-        if gaps[block] <= reach:
-            ring[size], gaps[block] = block, np.inf
-            size += 1
-    return size
-
-
-@compiled_inner
-def keep_near(
-    q: int, sums: Array, blocks: Blocks, block: int, heap: Array, margin: float, found: Array
+@compiled_sums
+def search_products(
+    queries: Array,
+    columns: Array,
+    count: int,
+    frame: Frame,
+    shortlist: Shortlist,
+    spare: tuple[Array, Array, Array],
 ) -> int:
-    """Write the block's rows that are within reach to `found`, as (query, point, sum)."""
-    start, reach, within, kept = blocks.starts[block], heap[0] * margin, 0, 0
-    for i in range(len(sums)):
-        within += sums[i] <= reach
-    for i in range(blocks.starts[block + 1] - start if within else 0):
-        if sums[i] <= reach:
-            found[kept, 0], found[kept, 1], found[kept, 2] = q, start + i, sums[i]
-            kept += 1
-            for _ in range(blocks.counts[start + i]):
-                if sums[i] >= heap[0]:
-                    break
-                replace_top(heap, sums[i])
-            reach = heap[0] * margin
-    return kept
+    """Offer each query all `count` columns. Return the entries used, or OUT_OF_ROOM."""
+    queries, columns, frame, shortlist, spare = borrowed(
+        (queries, columns, frame, shortlist, spare)
+    )
+    points, bounds, keys = spare  # The keys are the bits of the bounds.
+    for q in range(len(queries)):
+        write_point(queries, q, frame, points, q)
+        # With |b|² <= 2 |a|² + 2 |a - b|², the error is one part in |a|² and one in the result.
+        length = points[q, queries.shape[1] + 1] + UNDERFLOW
+        shortlist.slack[q] = 7 * frame.error * length + 3 * UNDERFLOW
+    used = 0
+    for block in range(len(columns)):
+        start = block * BLOCK
+        for first in range(0, len(queries), TILE):
+            if used + (TILE + 1) * BLOCK > shortlist.entries.shape[1]:
+                return OUT_OF_ROOM
+            multiply(points, first, columns, block, bounds)
+            for q in range(first, min(first + TILE, len(queries))):
+                used = offer(shortlist, used, q, keys, q - first, start, min(BLOCK, count - start))
+    return used
 
 
-@compiled
-def search(
-    queries: Array, groups: Array, blocks: Blocks, p: float, nearest: Array, sums: Array
-) -> Array:
-    """Leave each query's K smallest sums in its heap nearest[q], with the K-th on top.
-
-    A group of nearby queries visits the boxes around it ring by ring, nearest first, until none
-    is within reach. Returns every point that was within reach when it was seen.
-    """
-    margin = (1 + TIE_TOLERANCE) ** p
-    found, n_found = np.empty((6 * nearest.size + GROUP * len(sums), 3)), 0
-    spare, ring = np.empty(queries.shape[1]), np.empty(len(blocks.values), np.int64)
-    for group in range(len(groups) - 1):
-        first, last = groups[group], groups[group + 1]
-        lower, upper, gaps = queries[first].copy(), queries[first].copy(), np.zeros(len(ring))
-        for q in range(first, last):
-            for column in range(len(lower)):
-                lower[column] = min(lower[column], queries[q, column])
-                upper[column] = max(upper[column], queries[q, column])
-        measure_boxes(lower, upper, blocks.low, blocks.high, p, gaps)
-        size = next_ring(gaps, np.inf, ring)
-        while size:
-            bounds = ring_bounds(queries[first:last], blocks, ring[:size], p)
-            for i in np.argsort(bounds[-1]):
-                if n_found + GROUP * len(sums) > len(found):
-                    found = np.concatenate((found, found))
-                for q in range(first, last):
-                    if bounds[q - first, i] <= nearest[q, 0] * margin:
-                        measure(queries[q], blocks, ring[i], p, spare, sums)
-                        free = found[n_found:]
-                        n_found += keep_near(q, sums, blocks, ring[i], nearest[q], margin, free)
-            reach = 0.0
-            for q in range(first, last):
-                reach = max(reach, nearest[q, 0] * margin)
-            size = next_ring(gaps, reach, ring)
-    return found[:n_found]
-
-
-@compiled
-def collect(found: Array, reach: Array, starts: Array) -> Array:
-    """Sort by query the finds that are still within its final reach: (points, sums)."""
-    for i in range(len(found)):
-        starts[int(found[i, 0]) + 2] += found[i, 2] <= reach[int(found[i, 0])]
-    for q in range(len(reach)):
-        starts[q + 2] += starts[q + 1]
-    kept = np.empty((2, starts[-1]))
-    for i in range(len(found)):
-        q = int(found[i, 0])
-        if found[i, 2] <= reach[q]:
-            kept[0, starts[q + 1]], kept[1, starts[q + 1]] = found[i, 1], found[i, 2]
-            starts[q + 1] += 1
-    return kept
-
-
-@compiled
-def sum_distances(queries: Array, blocks: Blocks, owners: Array, totals: Array) -> None:
-    """Add the Euclidean distance from query q to each row of block b to totals[q, owners[b]]."""
-    sums, spare = np.empty(blocks.values.shape[2]), np.empty(queries.shape[1])
-    for block in range(len(owners)):
-        for q in range(len(queries)):
-            measure(queries[q], blocks, block, 2.0, spare, sums)
-            for i in range(len(sums)):
-                sums[i] = np.sqrt(sums[i])
-            total = 0.0
-            for i in range(blocks.starts[block + 1] - blocks.starts[block]):
-                total += sums[i]
-            totals[q, owners[block]] += total
+def boxes_would_help(points: Array) -> bool:
+    """Whether the points are many for the number of directions in which they spread."""
+    if points.shape[1] <= 6:
+        return True
+    sample = points[:64]  # They are in no order.
+    low, high = sample.min(axis=0), sample.max(axis=0)
+    spread = (sample - low) / ((high - low).max() or 1)
+    variances, two_valued = spread.var(axis=0), ((sample == low) | (sample == high)).all(axis=0)
+    others = variances[~two_valued] / (variances.max() or 1)
+    directions = others.sum() ** 2 / ((others**2).sum() or 1)
+    # Most blocks have only one value of a sparse 0/1 column, and skip it.
+    rates = (sample == high)[:, two_valued].mean(axis=0)
+    directions += (rates * (1 - rates)).sum() / 2
+    return directions < 0.55 * np.log2(len(points))
 
 
 class NeighbourIndex:
     """Training rows, ready to be searched. Rows equal in values and label become one point."""
 
     def __init__(self, X: Array, labels: Array, p: float) -> None:
-        require_measurable(X, p)
+        largest = require_measurable(X, p)
         self.p = float(p)
         self.merged, runs = merge_equal(X, labels)
-        order = np.arange(len(runs) - 1)
-        starts = group_nearby(X, self.merged[runs[:-1]], BLOCK, order)
-        self.runs = runs[order]  # Where each point's rows start in `merged`.
+        # Where in `merged` each point's rows start, and how many they are.
+        self.runs, self.counts = runs[:-1], np.diff(runs)
+        self.points = X.take(self.merged[self.runs], axis=0)
+        self.by_boxes = p != 2 or X.shape[1] > products.WIDEST or boxes_would_help(self.points)
+        if self.by_boxes:
+            order, starts = group_nearby(self.points, BLOCK)
+            self.points = self.points.take(order, axis=0)
+            self.runs, self.counts = self.runs[order], self.counts[order]
+            self.blocks = make_blocks(self.points, starts)
+        else:
+            self.frame = products.frame_of(self.points, largest)
+            self.columns = products.as_columns(self.points, self.frame)
         self.labels = labels[self.merged[self.runs]]
-        self.blocks = make_blocks(X, self.merged[self.runs], starts, np.diff(runs)[order])
 
     def list_rows(self, found: Neighbours) -> Array:
         """The K nearest rows as (distances, positions): shape (queries, 2, K)."""
         queries, k = found.nearest.shape
         # Unfold each point into its rows, of which no more than K can be listed.
-        counts = np.minimum(self.blocks.counts[found.points], k)
+        counts = np.minimum(self.counts[found.points], k)
         ends = np.cumsum(counts)
         place_in_run = np.arange(ends[-1]) - np.repeat(ends - counts, counts)
         rows = self.merged[np.repeat(self.runs[found.points], counts) + place_in_run]
@@ -251,22 +122,56 @@ class NeighbourIndex:
     def answer(self, X: Array, k: int, summarise: Callable[[Neighbours], Array]) -> Array:
         """`summarise` the neighbours of X a chunk at a time, to one result for each row of X."""
         require_measurable(X, self.p)
-        order = np.arange(len(X))
-        most_queries = 1 + MOST_NEIGHBOURS // k
-        groups = group_nearby(X, order.copy(), min(GROUP, most_queries), order)
-        step = GROUPS_PER_CHUNK if self.p in (1, 2) else 1  # Other powers are far slower.
-        step = min(step, 1 + most_queries // GROUP)
+        size = min(GROUP, 1 + MOST_NEIGHBOURS // k)
+        if self.by_boxes:
+            order, groups = group_nearby(X, size)
+        else:
+            order, groups = np.arange(len(X)), np.append(np.arange(0, len(X), size), len(X))
+        step = self._groups_per_chunk(len(groups) - 1, size, k)
 
         def answer_chunk(first: int) -> Array:
             cuts = groups[first : first + step + 1]
-            queries = X[order[cuts[0] : cuts[-1]]]
-            nearest = np.full((len(queries), k), np.inf)
-            found = search(queries, cuts - cuts[0], self.blocks, self.p, nearest, aligned(BLOCK))
-            starts, root = np.zeros(len(queries) + 2, np.int64), 1 / self.p
-            points, sums = collect(found, nearest[:, 0] * (1 + TIE_TOLERANCE) ** self.p, starts)
-            ranked = np.sort(nearest) ** root
-            return summarise(Neighbours(starts[:-1], points.astype(np.int64), sums**root, ranked))
+            queries = X.take(order[cuts[0] : cuts[-1]], axis=0)
+            return summarise(self._find(queries, cuts - cuts[0], k))
 
         chunks = range(0, len(groups) - 1, step)
-        results = np.concatenate(in_parallel(answer_chunk, chunks, "Neighbours"))
-        return results[np.argsort(order)]
+        in_order = np.concatenate(in_parallel(answer_chunk, chunks, "Neighbours"))
+        results = np.empty_like(in_order)
+        results[order] = in_order
+        return results
+
+    def _groups_per_chunk(self, n_groups: int, size: int, k: int) -> int:
+        work = size * self.points.size * (1 if self.p in (1, 2) else 100)  # Powers are far slower.
+        chunks = min(max(1, n_groups * (work + 4000 * size * k**0.5) // LEAST_WORK), 4)
+        most_queries = min(MOST_QUERIES, MOST_NEIGHBOURS // k)
+        if not self.by_boxes:
+            most_queries = min(most_queries, MOST_PAIRS // len(self.points), 256)
+        return max(1, int(min(-(-n_groups // chunks), most_queries // size, MOST_WORK // work)))
+
+    def _find(self, queries: Array, groups: Array, k: int) -> Neighbours:
+        room, used = len(queries) * (8 * min(k, len(self.points)) + 64) + 64 * BLOCK, OUT_OF_ROOM
+        while used == OUT_OF_ROOM:
+            shortlist, used = self._shortlist(queries, groups, k, room)
+            room *= 8
+        starts = np.zeros(len(queries) + 2, np.int64)
+        nearest = np.full((len(queries), k + k // 2 + 3), np.inf)  # It seldom overflows.
+        kept, sums = np.empty(used + 1, np.int64), np.empty(used)
+        found, margin = (starts, kept, sums, nearest), (1 + TIE_TOLERANCE) ** self.p
+        settle(shortlist, used, queries, self.points, self.counts, self.p, margin, found)
+        end, root = starts[-2], 1 / self.p
+        return Neighbours(
+            starts[:-1], kept[:end], sums[:end] ** root, np.sort(nearest)[:, :k] ** root
+        )
+
+    def _shortlist(self, queries: Array, groups: Array, k: int, room: int) -> tuple[Shortlist, int]:
+        if self.by_boxes:
+            shortlist, spare = empty_shortlist(len(queries), k, room, 0), make_spare(self.blocks)
+            return shortlist, search_boxes(queries, groups, self.blocks, self.p, shortlist, spare)
+        shortlist = empty_shortlist(len(queries), k, room, self.frame.error)
+        points = products.room_for_points(len(queries), self.columns.shape[1])
+        bounds = aligned((TILE * BLOCK,), np.float32)
+        room_to_work = points, bounds, bounds.view(np.int32).reshape(TILE, BLOCK)
+        count = len(self.points)
+        return shortlist, search_products(
+            queries, self.columns, count, self.frame, shortlist, room_to_work
+        )

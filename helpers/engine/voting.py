@@ -6,6 +6,7 @@ import numpy as np
 
 from helpers.core.checks import Array
 from helpers.core.chunks import slices
+from helpers.engine.borrowing import borrowed
 from helpers.engine.compiled import compiled, compiled_inner
 from helpers.engine.neighbours import TIE_TOLERANCE, NeighbourIndex, Neighbours
 
@@ -52,6 +53,7 @@ def average(
 
     Neighbour i holds amounts[i] in slots[i]: 1 in its class, or a value to be averaged.
     """
+    found, counts = borrowed((found, counts))
     votes = np.empty(len(found.distances))
     for q in range(len(totals)):
         start, end = found.starts[q], found.starts[q + 1]
@@ -87,7 +89,7 @@ def neighbour_means(
     width, all_ks = slots.max() + 1, np.array(ks, np.int64)
 
     def summarise(found: Neighbours) -> Array:
-        labels, counts = index.labels[found.points], index.blocks.counts[found.points]
+        labels, counts = index.labels[found.points], index.counts[found.points]
         held, queries, pieces = (slots[labels], amounts[labels]), len(found.nearest), []
         for part in slices(len(ks), 1 + MOST_TOTALS // (queries * width)):
             totals = np.zeros((queries, len(all_ks[part]), width))

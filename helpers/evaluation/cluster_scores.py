@@ -10,7 +10,7 @@ from helpers.core.chunks import in_parallel, slices
 from helpers.core.labels import as_labels
 from helpers.core.tables import as_matrix, require_measurable
 from helpers.engine.blocks import BLOCK, make_blocks
-from helpers.engine.neighbours import sum_distances
+from helpers.engine.boxes import make_spare, sum_distances
 
 
 def overlap(y: Labels, clusters: Labels) -> pd.DataFrame:
@@ -74,13 +74,13 @@ def silhouette(X: Table, clusters: Labels) -> float:
     starts = np.concatenate(
         [np.arange(a, b, BLOCK) for a, b in zip(ends - sizes, ends, strict=True)]
     )
-    blocks = make_blocks(matrix, order, np.append(starts, len(matrix)), np.ones_like(order))
+    blocks = make_blocks(matrix[order], np.append(starts, len(matrix)))
     owners = codes[order[starts]]
 
     def total(chunk: slice) -> float:
         own = codes[chunk]
         sums, rows = np.zeros((len(own), len(sizes))), np.arange(len(own))
-        sum_distances(matrix[chunk], blocks, owners, sums)
+        sum_distances(matrix[chunk], blocks, owners, sums, make_spare(blocks))
         a = sums[rows, own] / np.maximum(sizes[own] - 1, 1)
         sums[rows, own] = np.inf
         b = (sums / sizes).min(axis=1)

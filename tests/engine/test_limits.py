@@ -1,6 +1,7 @@
 """Memory stays bounded, and the loops compile on any machine."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tracemalloc
@@ -70,3 +71,17 @@ def test_runs_where_no_folder_can_hold_the_cache(tmp_path):
     program = "from helpers.engine.pruning import *; print(reachable(np.array([1, 0, 0])).sum())"
     printed = subprocess.check_output([sys.executable, "-c", program], env=os.environ | variables)
     assert float(printed) == 3
+
+
+def test_a_stored_loop_follows_an_edit_to_another_file(tmp_path):
+    package = Path(h.__file__).parent
+    shutil.copytree(package, tmp_path / "helpers", ignore=shutil.ignore_patterns("__pycache__"))
+    (tmp_path / "helpers/engine/loop.py").write_bytes(
+        b"from helpers.engine.compiled import compiled\n"
+        b"from helpers.engine.constant import VALUE\n"
+        b"@compiled\ndef value(): return VALUE\n"
+    )
+    program = "from helpers.engine.loop import value; print(value())"
+    for value in (1, 22):
+        (tmp_path / "helpers/engine/constant.py").write_bytes(b"VALUE = %d" % value)
+        assert int(subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path)) == value

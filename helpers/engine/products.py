@@ -1,0 +1,124 @@
+"""Quick lower bounds on squared Euclidean distances, from a matrix product in float32.
+
+|a - b|² is |a|² + |b|² - 2 a·b. So a *point* [-2a, 1, |a|²] times a *column* [b, |b|², 1] gives it
+in one product, whose rounding error is below `error` × (|a|² + |b|²). The lengths are lowered by
+that much, so a product is never above the true value, nor more than twice that far below it. The
+bounds only rule rows out. Whatever they leave in doubt is measured exactly, in float64.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from helpers.core.checks import Array
+from helpers.engine.blocks import BLOCK, aligned, in_blocks
+from helpers.engine.compiled import compiled_inner, compiled_inner_sums, compiled_sums
+
+TILE = 4  # So many points and so many of their entries are multiplied in one pass over a block.
+LINE = 16  # The float32 values in a cache line.
+UNDERFLOW = 1e-30  # More than all that float32 can lose to numbers that are too small for it.
+FARTHEST = 2.0**40  # A point beyond this is so far out that its error covers every column anyway.
+WIDEST = 50_000  # With more columns, the error would be too large for its bound to hold.
+
+
+class Frame(NamedTuple):
+    """Rows are moved to this origin, so that offsets cost no digits, and scaled to below 1."""
+
+    origin: Array
+    scale: float
+    error: float
+
+
+def frame_of(X: Array, largest: float) -> Frame:
+    """For rows like X, in which no value is farther from zero than `largest`."""
+    sample = np.sort(X[:: 1 + len(X) // 16], axis=0)
+    # Each of d + 2 terms is rounded once, and together they are at most 2 (|a|² + |b|²). The rest
+    # covers the rounding of a and b to float32.
+    error = (2 * X.shape[1] + 16) * 2.0**-24
+    return Frame(sample[len(sample) // 2], 2.0 ** -(math.frexp(largest)[1] + 1), error)
+
+
+def width_of(X: Array) -> int:
+    """The entries of a point: the row's, two more, and zeros up to whole tiles."""
+    return -(-(X.shape[1] + 2) // TILE) * TILE
+
+
+def room_for_points(count: int, width: int) -> Array:
+    return np.zeros((-(-count // TILE) * TILE, width), np.float32)
+
+
+@compiled_inner_sums
+def write_point(X: Array, row: int, frame: Frame, points: Array, at: int) -> None:
+    length, d = 0.0, X.shape[1]
+    for j in range(d):
+        value = min(max((X[row, j] - frame.origin[j]) * frame.scale, -FARTHEST), FARTHEST)
+        points[at, j], length = -2 * value, length + value * value
+    points[at, d], points[at, d + 1] = 1, length * (1 - frame.error) - UNDERFLOW
+
+
+@compiled_inner_sums
+def write_block(
+    X: Array, rows: Array, frame: Frame, blocks: Array, block: int, lengths: Array
+) -> None:
+    """Turn BLOCK of the rows into columns, a cache line at a time."""
+    d = X.shape[1]
+    for line in range(BLOCK // LINE):
+        for j in range(d):
+            origin = frame.origin[j]
+            for i in range(line * LINE, line * LINE + LINE):
+                blocks[block, j, i] = (X[rows[i], j] - origin) * frame.scale
+    for i in range(BLOCK):
+        lengths[i] = 0.0
+    for j in range(d):
+        for i in range(BLOCK):
+            lengths[i] += np.float64(blocks[block, j, i]) ** 2
+    for i in range(BLOCK):
+        blocks[block, d, i], blocks[block, d + 1, i] = lengths[i] * (1 - frame.error), 1
+    for j in range(d + 2, blocks.shape[1]):
+        for i in range(BLOCK):
+            blocks[block, j, i] = 0
+
+
+@compiled_sums
+def fill_columns(X: Array, frame: Frame, blocks: Array, first_block: int, end_block: int) -> None:
+    rows, lengths = np.empty(BLOCK, np.uint32), np.empty(BLOCK)
+    for block in range(first_block, end_block):
+        for i in range(BLOCK):
+            rows[i] = min(block * BLOCK + i, len(X) - 1)
+        write_block(X, rows, frame, blocks, block, lengths)
+
+
+def as_columns(X: Array, frame: Frame) -> Array:
+    """The rows X as columns: shape (blocks, width, BLOCK). The last row fills the last block."""
+    blocks = aligned((-(-len(X) // BLOCK), width_of(X), BLOCK), np.float32)
+    in_blocks(lambda first, end: fill_columns(X, frame, blocks, first, end), *blocks.shape[:2])
+    return blocks
+
+
+@compiled_inner
+def four(points: Array, at: int, j: int) -> tuple[float, float, float, float]:
+    return points[at, j], points[at, j + 1], points[at, j + 2], points[at, j + 3]
+
+
+@compiled_inner_sums
+def multiply(points: Array, first: int, blocks: Array, block: int, bounds: Array) -> None:
+    """Set bounds[r × BLOCK + i] to the point first + r times column i, for r from 0 to 3.
+
+    The four points are spelled out so that they stay in registers, and share each value loaded.
+    """
+    for i in range(TILE * BLOCK):
+        bounds[i] = 0
+    for tile in range(blocks.shape[1] // TILE):
+        j = tile * TILE
+        a, b = four(points, first, j), four(points, first + 1, j)
+        c, d = four(points, first + 2, j), four(points, first + 3, j)
+        for i in range(BLOCK):
+            with_a, with_b = bounds[i], bounds[BLOCK + i]
+            with_c, with_d = bounds[2 * BLOCK + i], bounds[3 * BLOCK + i]
+            for step in range(TILE):
+                value = blocks[block, j + step, i]
+                with_a, with_b = with_a + a[step] * value, with_b + b[step] * value
+                with_c, with_d = with_c + c[step] * value, with_d + d[step] * value
+            bounds[i], bounds[BLOCK + i] = with_a, with_b
+            bounds[2 * BLOCK + i], bounds[3 * BLOCK + i] = with_c, with_d
