@@ -1,173 +1,137 @@
-"""The loops of K-means. Hamerly's bound skips the rows that cannot have changed cluster."""
+"""Lloyd's algorithm for K-means. A move adds and subtracts only the rows that changed cluster."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from helpers.core.checks import Array
 from helpers.core.chunks import in_parallel, slices
-from helpers.engine.blocks import aligned
-from helpers.engine.compiled import compiled, compiled_inner
+from helpers.engine.assigning import SAFETY, Clusters, Rows, assign, make_spare
+from helpers.engine.borrowing import borrowed
+from helpers.engine.compiled import compiled, compiled_inner, compiled_sums
+from helpers.engine.products import Frame, room_for_points, write_point
+from helpers.engine.shortlist import minkowski_sum
 
-CHUNK = 100_000
-LANES = 32  # Vector loops run fastest on a multiple of this many rows.
-SAFETY = 1e-9  # Relative slack that keeps rounding errors from ever hiding a change of cluster.
-
-
-@compiled_inner
-def nearest_centres(columns: Array, count: int, centres: Array, results: Array) -> None:
-    """For `count` rows, stored by column: the nearest centre and the two least distances²."""
-    nearest, first, second, distance = results[0], results[1], results[2], results[3]
-    for row in range(count):
-        first[row] = second[row] = np.inf
-    for centre in range(len(centres)):
-        for row in range(count):
-            distance[row] = 0.0
-        for column in range(len(columns)):
-            position = centres[centre, column]
-            for row in range(count):
-                distance[row] += (columns[column, row] - position) ** 2
-        for row in range(count):
-            new, best, runner_up, winner = distance[row], first[row], second[row], nearest[row]
-            nearest[row] = centre if new < best else winner
-            first[row], second[row] = min(best, new), min(runner_up, max(best, new))
+# Of rows × (columns + 10) × (K + 10): enough to be worth a thread, and little enough for Ctrl-C.
+LEAST_WORK, MOST_WORK = 1e7, 2e9
+FEW_CELLS = 5_000  # So few are added up afresh for every move, and round just as in the textbook.
 
 
 @compiled_inner
-def assign(X: Array, centres: Array, labels: Array, leads: Array, lost: Array, spare: Any) -> int:
-    """Give each row its nearest centre, and count the changes.
-
-    A row's lead is how much nearer its centre is than the next. The last move took at most
-    lost[c] off the lead of centre c, so only rows with no lead left need measuring.
-    """
-    results, columns, doubtful = spare
-    count = changes = 0
-    for row in range(len(X)):
-        leads[row] -= lost[labels[row]]
-        doubtful[count] = row
-        count += leads[row] <= 0
+def add_row(X: Array, row: int, sign: float, totals: Array, cluster: int) -> None:
     for column in range(X.shape[1]):
-        for i in range(count):
-            columns[column, i] = X[doubtful[i], column]
-    nearest_centres(columns, -(-count // LANES) * LANES, centres, results)
-    for i in range(count):
-        results[3, i] = np.sqrt(results[2, i]) * (1 - SAFETY) - np.sqrt(results[1, i])
-    for i in range(count):
-        row, nearest = doubtful[i], int(results[0, i])
-        changes += nearest != labels[row]
-        labels[row], leads[row] = nearest, results[3, i]
-    return changes
-
-
-@compiled_inner
-def add_up(X: Array, labels: Array, totals: Array) -> None:
-    """Sum each cluster's rows, and count them in one more column. A centre is sum / count."""
-    totals[:] = 0
-    for row in range(len(X)):
-        cluster = labels[row]
-        for column in range(X.shape[1]):
-            totals[cluster, column] += X[row, column]
-        totals[cluster, -1] += 1
-
-
-@compiled_inner
-def assign_and_add(
-    X: Array, centres: Array, labels: Array, leads: Array, lost: Array, totals: Array, spare: Any
-) -> int:
-    """Both steps, a piece of rows at a time. A piece in which nothing changed keeps its totals."""
-    changes, size = 0, len(spare[2])
-    for piece in range(len(totals)):
-        rows = slice(piece * size, (piece + 1) * size)
-        changed = assign(X[rows], centres, labels[rows], leads[rows], lost, spare)
-        if changed or totals[piece, labels[piece * size], -1] == 0:  # Or it was never added up.
-            add_up(X[rows], labels[rows], totals[piece])
-        changes += changed
-    return changes
+        totals[cluster, column] += sign * X[row, column]
+    totals[cluster, -1] += sign
 
 
 @compiled
-def squared_errors(X: Array, centres: Array, labels: Array) -> Array:
-    """Each row's squared distance to its own centre. Their sum is the inertia."""
-    errors = np.zeros(len(X))
+def add_up(X: Array, labels: Array, counted: Array, totals: Array, afresh: bool) -> bool:
+    """Sum each cluster's rows, and count them in one more column. True if none is empty.
+
+    `counted` holds the cluster under which each row stands in the totals so far.
+    """
+    X, totals = borrowed((X, totals))
+    if afresh:
+        totals.fill(0.0)
     for row in range(len(X)):
-        for column in range(X.shape[1]):
-            errors[row] += (X[row, column] - centres[labels[row], column]) ** 2
-    return errors
+        if afresh or labels[row] != counted[row]:
+            if not afresh:
+                add_row(X, row, -1.0, totals, counted[row])
+            add_row(X, row, 1.0, totals, labels[row])
+            counted[row] = labels[row]
+    fewest = np.inf
+    for cluster in range(len(totals)):
+        fewest = min(fewest, totals[cluster, -1])
+    return fewest > 0
 
 
-def fill_empty(X: Array, centres: Array, labels: Array) -> None:
-    """Give each empty cluster the row farthest from its centre, unless that row is alone."""
-    errors = squared_errors(X, centres, labels)
-    for empty in np.setdiff1d(range(len(centres)), labels):
-        can_spare = np.bincount(labels)[labels] > 1
-        labels[np.argmax(np.where(can_spare, errors, -1))] = empty
+@compiled
+def move_centres(totals: Array, frame: Frame, clusters: Clusters) -> None:
+    """Move each centre to its sum / count, and note what that can take off the rows' leads."""
+    centres, lost = clusters.centres, clusters.lost
+    largest = second = 0.0
+    for cluster in range(len(centres)):
+        squares = 0.0
+        for column in range(centres.shape[1]):
+            mean = totals[cluster, column] / totals[cluster, -1]
+            squares += ((mean - centres[cluster, column]) * frame.scale) ** 2
+            centres[cluster, column] = mean
+        write_point(centres, cluster, frame, clusters.points, cluster)
+        lost[cluster] = move = np.sqrt(squares) * (1 + SAFETY)
+        largest, second = max(largest, move), max(second, min(largest, move))
+    for cluster in range(len(centres)):  # Its own centre's move, and the largest other one.
+        lost[cluster] += second if lost[cluster] == largest else largest
 
 
-def random_start(X: Array, k: int, random: np.random.RandomState) -> Array:
-    """K rows, all equally likely."""
-    return X[random.choice(len(X), k, replace=False)]
-
-
-def plus_plus_start(X: Array, k: int, random: np.random.RandomState) -> Array:
-    """K rows, each drawn in proportion to its squared distance from the nearest one so far."""
-    # The draws are those of `random.choice`, without its checks on the chances.
-    rows, errors = [random.randint(len(X))], np.full(len(X), np.inf)
-    while len(rows) < k:
-        errors = np.minimum(errors, squared_errors(X, X, np.full(len(X), rows[-1], np.uint32)))
-        running = errors.cumsum()
-        rows.append(int(running.searchsorted(random.random() * running[-1], side="right")))
-    return X[rows]
+@compiled_sums
+def squared_errors(X: Array, centres: Array, labels: Array, errors: Array) -> None:
+    """Each row's squared distance to its own centre. Their sum is the inertia."""
+    X, centres = borrowed((X, centres))
+    for row in range(len(X)):
+        errors[row] = minkowski_sum(X, row, centres, labels[row], 2.0)
 
 
 class Assignment:
-    """Each row's cluster, kept up to date on all cores as the centres move."""
+    """Each row's cluster, kept up to date as the centres move."""
 
-    def __init__(self, X: Array, centres: Array) -> None:
-        self.X, self.centres, self.size = X, centres, LANES * max(len(centres), 8)
-        self.labels, self.leads = np.zeros(len(X), np.uint32), np.zeros(len(X))
-        self.totals = np.zeros((-(-len(X) // self.size), len(centres), X.shape[1] + 1))
-        self.chunks = slices(len(self.totals), 1 + CHUNK // self.size)
-        self.spares = []
-        for _ in self.chunks:
-            room = aligned((4 + X.shape[1], self.size + 8))  # The 8 staggers the cache lines.
-            self.spares.append((room[:4], room[4:], np.zeros(self.size, np.uint32)))
-        self.follow(centres)
+    def __init__(self, rows: Rows, centres: Array) -> None:
+        (n, d), k, blocks = rows.X.shape, len(centres), len(rows.columns)
+        self.rows, self.centres, self.labels = rows, centres.copy(), np.zeros(n, np.uint32)
+        points = room_for_points(k, rows.columns.shape[1])
+        self.clusters = Clusters(self.centres, points, np.empty(k), self.labels, np.zeros(n))
+        self.counted, self.totals = np.empty_like(self.labels), np.ones((k, d + 1))
+        work = n * (d + 10) * (k + 10)
+        count = int(max(1, min(work // LEAST_WORK, 4), work // MOST_WORK))
+        self.chunks = [
+            (part.start, min(part.stop, blocks), make_spare(rows))
+            for part in slices(blocks, -(-blocks // count))
+        ]
+        self.totals[:, :-1] = centres  # As sums of one row each.
+        self._follow_totals()
 
-    def follow(self, centres: Array) -> int:
-        """Assign the rows to these centres and add them up. Return how many changed cluster."""
-        moves = np.sqrt(((centres - self.centres) ** 2).sum(axis=1))
-        # Hamerly's bound: a lead shrinks by at most its centre's move and the largest other one.
-        second, largest = np.sort(np.append(moves, 0))[-2:]
-        lost = (moves + np.where(moves == largest, second, largest)) * (1 + SAFETY)
-        self.centres = centres
+    def move(self, afresh: bool) -> int:
+        """Move the centres to their means, and assign again. Return how many rows changed."""
+        if not add_up(self.rows.X, self.labels, self.counted, self.totals, afresh):
+            self._fill_empty()
+            add_up(self.rows.X, self.labels, self.counted, self.totals, True)
+        return self._follow_totals()
 
-        def follow_chunk(i: int) -> int:
-            pieces, spare = self.chunks[i], self.spares[i]
-            rows = slice(pieces.start * self.size, pieces.stop * self.size)
-            X, labels, leads = self.X[rows], self.labels[rows], self.leads[rows]
-            return assign_and_add(X, centres, labels, leads, lost, self.totals[pieces], spare)
-
-        return sum(in_parallel(follow_chunk, range(len(self.chunks)), "K-means"))
-
-    def means(self) -> Array:
-        totals = self.totals.sum(axis=0)
-        if not totals[:, -1].all():
-            fill_empty(self.X, self.centres, self.labels)
-            add_up(self.X, self.labels, totals)
-            self.leads[:], self.totals[:] = 0, 0
-        return totals[:, :-1] / totals[:, -1:]
+    def errors(self) -> Array:
+        errors = np.empty(len(self.labels))
+        squared_errors(self.rows.X, self.centres, self.labels, errors)
+        return errors
 
     def inertia(self) -> float:
-        return float(squared_errors(self.X, self.centres, self.labels).sum())
+        return float(self.errors().sum())
+
+    def _follow_totals(self) -> int:
+        rows, clusters = self.rows, self.clusters
+        move_centres(self.totals, rows.frame, clusters)
+        if len(self.chunks) == 1:
+            return assign(rows, clusters, *self.chunks[0])
+        return sum(in_parallel(lambda part: assign(rows, clusters, *part), self.chunks, "K-means"))
+
+    def _fill_empty(self) -> None:
+        """Give each empty cluster the row farthest from its centre, unless that row is alone."""
+        errors, labels = self.errors(), self.labels
+        for empty in np.flatnonzero(self.totals[:, -1] == 0):
+            can_spare = np.bincount(labels)[labels] > 1
+            worst = np.argmax(np.where(can_spare, errors, -1))
+            labels[worst], self.clusters.leads[worst] = empty, 0
 
 
-def iterate(X: Array, centres: Array, max_iter: int) -> Iterator[Assignment]:
-    """Lloyd's algorithm. Yields the assignment to the start, then the one after each move."""
-    assignment = Assignment(X, centres)
+def iterate(rows: Rows, centres: Array, max_iter: int) -> Iterator[Assignment]:
+    """Lloyd's algorithm. Yields the assignment to the start, then the one after each move.
+
+    The last move is made from fresh sums, so that no rounding error of the way there remains.
+    """
+    assignment, changes = Assignment(rows, centres), len(rows.X)
     yield assignment
-    for _ in range(max_iter):
-        changes = assignment.follow(assignment.means())
+    for move in range(1, max_iter + 1):
+        afresh = move == max_iter or changes > len(rows.X) // 4 or rows.X.size <= FEW_CELLS
+        changes = assignment.move(afresh)
+        if changes == 0 and not afresh:
+            changes = assignment.move(afresh=True)
         yield assignment
         if changes == 0:
             return

@@ -17,7 +17,7 @@ from helpers.engine.blocks import BLOCK, aligned, group_nearby, make_blocks, mer
 from helpers.engine.borrowing import borrowed
 from helpers.engine.boxes import GROUP, OUT_OF_ROOM, make_spare, search_boxes
 from helpers.engine.compiled import compiled_sums
-from helpers.engine.products import TILE, UNDERFLOW, Frame, multiply, write_point
+from helpers.engine.products import TILE, Frame, multiply, slack_of, write_point
 from helpers.engine.shortlist import Shortlist, empty_shortlist, offer, settle
 
 TIE_TOLERANCE = 1e-9  # Distances this close, relatively, are equal.
@@ -52,9 +52,7 @@ def search_products(
     points, bounds, keys = spare  # The keys are the bits of the bounds.
     for q in range(len(queries)):
         write_point(queries, q, frame, points, q)
-        # With |b|² <= 2 |a|² + 2 |a - b|², the error is one part in |a|² and one in the result.
-        length = points[q, queries.shape[1] + 1] + UNDERFLOW
-        shortlist.slack[q] = 7 * frame.error * length + 3 * UNDERFLOW
+        shortlist.slack[q] = slack_of(points[q, queries.shape[1] + 1], frame)
     used = 0
     for block in range(len(columns)):
         start = block * BLOCK
@@ -165,9 +163,9 @@ class NeighbourIndex:
 
     def _shortlist(self, queries: Array, groups: Array, k: int, room: int) -> tuple[Shortlist, int]:
         if self.by_boxes:
-            shortlist, spare = empty_shortlist(len(queries), k, room, 0), make_spare(self.blocks)
+            shortlist, spare = empty_shortlist(len(queries), k, room, 0.0), make_spare(self.blocks)
             return shortlist, search_boxes(queries, groups, self.blocks, self.p, shortlist, spare)
-        shortlist = empty_shortlist(len(queries), k, room, self.frame.error)
+        shortlist = empty_shortlist(len(queries), k, room, self.frame.stretch)
         points = products.room_for_points(len(queries), self.columns.shape[1])
         bounds = aligned((TILE * BLOCK,), np.float32)
         room_to_work = points, bounds, bounds.view(np.int32).reshape(TILE, BLOCK)

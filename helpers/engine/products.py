@@ -28,6 +28,7 @@ class Frame(NamedTuple):
     origin: Array
     scale: float
     error: float
+    stretch: float  # A squared distance is at most (its bound + `slack_of`) × this.
 
 
 def frame_of(X: Array, largest: float) -> Frame:
@@ -36,7 +37,14 @@ def frame_of(X: Array, largest: float) -> Frame:
     # Each of d + 2 terms is rounded once, and together they are at most 2 (|a|² + |b|²). The rest
     # covers the rounding of a and b to float32.
     error = (2 * X.shape[1] + 16) * 2.0**-24
-    return Frame(sample[len(sample) // 2], 2.0 ** -(math.frexp(largest)[1] + 1), error)
+    stretch = 1 / (1 - 5 * error) if X.shape[1] <= WIDEST else np.inf
+    return Frame(sample[len(sample) // 2], 2.0 ** -(math.frexp(largest)[1] + 1), error, stretch)
+
+
+@compiled_inner
+def slack_of(length: float, frame: Frame) -> float:
+    """With |b|² <= 2 |a|² + 2 |a - b|², the error is one part in |a|² and one in the result."""
+    return 7 * frame.error * (length + UNDERFLOW) + 3 * UNDERFLOW
 
 
 def width_of(X: Array) -> int:

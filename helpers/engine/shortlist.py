@@ -31,11 +31,9 @@ class Shortlist(NamedTuple):
     k: int
 
 
-def empty_shortlist(queries: int, k: int, room: int, error: float) -> Shortlist:
-    """`error` is that of the products, or 0."""
+def empty_shortlist(queries: int, k: int, room: int, stretch: float) -> Shortlist:
     lanes = np.full((queries, BLOCK * (1 + k // 48)), EMPTY)
     offsets, pending = np.zeros((2, queries), np.int32)
-    stretch = 1 / (1 - 5 * error) if error else 0.0
     limits, entries = np.full(queries, NO_LIMIT), np.empty((3, room), np.int32)
     return Shortlist(lanes, limits, offsets, pending, np.zeros(queries), stretch, entries, k)
 

@@ -1,15 +1,29 @@
 """K-means: assign each row to its nearest centre, move each centre to its rows' mean, repeat."""
 
-from collections.abc import Iterator
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from helpers.core.base import Estimator
 from helpers.core.checks import Array, InputError, Labels, Table, require_choice, require_count
-from helpers.core.chunks import progress
+from helpers.core.chunks import in_parallel, progress
 from helpers.core.tables import as_matrix, require_measurable
-from helpers.engine.lloyd import Assignment, iterate, plus_plus_start, random_start
+from helpers.engine.assigning import Rows, lay_out
+from helpers.engine.lloyd import Assignment, iterate
+from helpers.engine.starts import Start, plus_plus_start, random_start
+
+FEW_CELLS = 20_000  # With fewer, threads would only wait for each other.
+
+
+class Run(NamedTuple):
+    inertia: float
+    moves: int
+    centres: Array
+
+
+def rows_to_measure(matrix: Array, centres: Array) -> Rows:
+    largest = max(require_measurable(matrix, 2), np.abs(centres).max())
+    return lay_out(matrix, largest)
 
 
 def require_distinct_rows(X: Array, k: int) -> None:
@@ -55,28 +69,32 @@ class KMeans(Estimator):
 
     def fit(self, X: Table, y: Labels = None) -> Self:
         """Cluster the rows X. y is ignored."""
-        matrix, starts = self._prepare(X)
-        runs = self.n_init if isinstance(self.init, str) else 1
-        best = np.inf
-        with progress(runs * self.max_iter, "K-means") as advance:
-            for start in starts:
-                for moves, assignment in enumerate(iterate(matrix, start, self.max_iter)):  # noqa: B007
+        rows, starts = self._prepare(X)
+
+        def run(start: Start) -> Run:
+            with progress(self.max_iter + 1, "K-means") as advance:
+                for moves, assignment in enumerate(iterate(rows, start(), self.max_iter)):  # noqa: B007
                     advance(1)
-                advance(self.max_iter - moves - 1)
-                inertia = assignment.inertia()
-                if inertia < best * (1 - 1e-12):  # Equal results go to the first start.
-                    best, self.n_iter_, self.cluster_centers_ = inertia, moves, assignment.centres
-                    self.labels_ = assignment.labels.astype(np.int64)
-        self.inertia_ = best
+            return Run(assignment.inertia(), moves, assignment.centres)
+
+        if len(starts) > 1 and rows.X.size > FEW_CELLS:
+            best, *others = in_parallel(run, starts, "K-means")
+        else:
+            best, *others = map(run, starts)
+        for other in others:
+            if other.inertia < best.inertia * (1 - 1e-12):  # Equal results go to the first start.
+                best = other
+        self.inertia_, self.n_iter_, self.cluster_centers_ = best
+        self.labels_ = Assignment(rows, best.centres).labels.astype(np.int64)
         self._remember_columns(X)
         return self
 
     def steps(self, X: Table) -> list[tuple[Array, Array, float]]:
         """(centres, labels, inertia) for the rows X, at the first start and after each move."""
-        matrix, starts = self._prepare(X)
+        rows, starts = self._prepare(X)
         return [
-            (now.centres, now.labels.astype(int), now.inertia())
-            for now in iterate(matrix, next(starts), self.max_iter)
+            (now.centres.copy(), now.labels.astype(int), now.inertia())
+            for now in iterate(rows, starts[0](), self.max_iter)
         ]
 
     def predict(self, X: Table) -> Array:
@@ -92,25 +110,24 @@ class KMeans(Estimator):
         return -self._assign(X).inertia()
 
     def _assign(self, X: Table) -> Assignment:
-        matrix = as_matrix(self._match_columns(X))
-        require_measurable(matrix, 2)
-        return Assignment(matrix, np.array(self.cluster_centers_))
+        matrix, centres = as_matrix(self._match_columns(X)), as_matrix(self.cluster_centers_)
+        return Assignment(rows_to_measure(matrix, centres), centres)
 
-    def _prepare(self, X: Table) -> tuple[Array, Iterator[Array]]:
+    def _prepare(self, X: Table) -> tuple[Rows, list[Start]]:
         for name in ("n_clusters", "n_init", "max_iter"):
             require_count(name, getattr(self, name), 1)
         matrix, k = as_matrix(X), self.n_clusters
-        require_measurable(matrix, 2)
         require_distinct_rows(matrix, k)
         if isinstance(self.init, str):
             methods = {"k-means++": plus_plus_start, "random": random_start}
             require_choice("init", self.init, methods)
             random, start = np.random.RandomState(self.random_state), methods[self.init]
-            return matrix, (start(matrix, k, random) for _ in range(self.n_init))
+            rows = lay_out(matrix, require_measurable(matrix, 2))
+            return rows, [start(matrix, k, random) for _ in range(self.n_init)]
         named = hasattr(self.init, "columns") and hasattr(X, "columns")
         centres = as_matrix(self.init[X.columns] if named else self.init)
         if centres.shape != (k, matrix.shape[1]):
             raise InputError(
                 f"init has shape {centres.shape}. Give {k} centres of {matrix.shape[1]} columns."
             )
-        return matrix, iter([centres.copy()])
+        return rows_to_measure(matrix, centres), [lambda: centres]

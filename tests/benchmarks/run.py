@@ -35,7 +35,7 @@ def one_round(function):
 
 
 def race(workload):
-    """Our time, and the fastest peer with its time. A first run checks the answers."""
+    """Our time, the fastest peer, and all peers' times. A first run checks the answers."""
     answer, first = workload.ours(), {}
     for peer, function in workload.peers.items():
         first[peer], theirs = timed(function)
@@ -46,7 +46,7 @@ def race(workload):
     rounds = [{who: one_round(work) for who, work in racers.items()} for _ in range(ROUNDS)]
     times = first | {who: median(each[who] for each in rounds) for who in racers}
     ours, peer = times.pop("ours"), min(times, key=times.get)
-    return ours, peer, times[peer]
+    return ours, peer, times
 
 
 def shown(seconds):
@@ -58,11 +58,14 @@ def report(title, workloads, words):
     ratios, misses = {}, 0
     for workload in workloads:
         if all(word in workload.name for word in words):
-            ours, peer, theirs = race(workload)
+            ours, peer, times = race(workload)
+            theirs = times[peer]
             ratio = ratios[workload.name] = theirs / ours
             target = 2 if workload.fits_a_model and theirs > WORTH_DOUBLING else 1
             misses += ratio < target
             verdict = f"{ratio:.3g}×" + (f", **under {target}×**" if ratio < target else "")
+            if peer.startswith("faiss"):  # It is optional, and does not measure in float64.
+                verdict += f" (scikit-learn: {times['scikit-learn brute'] / ours:.2g}×)"
             print(
                 f"| {workload.name} | {shown(ours)} | {shown(theirs)} | {peer} | {verdict} |",
                 flush=True,
