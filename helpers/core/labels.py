@@ -43,9 +43,11 @@ def encode_labels(X: Table, y: Labels) -> tuple[Array, Array]:
     return classes, codes.astype(np.int32)
 
 
-def as_objects(labels: pd.Series | Array) -> Array:
-    """NumPy alone would turn dates in nanoseconds into whole numbers."""
-    return np.asarray(pd.Series(labels) if labels.dtype.kind in "mM" else labels, dtype=object)
+def numbered(labels: pd.Series | Array) -> tuple[Array, Array]:
+    """Each label's position among the distinct ones, and those as objects."""
+    codes, distinct = pd.factorize(labels)
+    # NumPy alone would turn dates in nanoseconds into whole numbers.
+    return codes, np.asarray(pd.Series(distinct) if labels.dtype.kind in "mM" else distinct, object)
 
 
 def paired(y_true: Labels, y_pred: Labels, labels: Labels = None) -> tuple[Array, Array, Array]:
@@ -53,16 +55,16 @@ def paired(y_true: Labels, y_pred: Labels, labels: Labels = None) -> tuple[Array
     true, predicted = as_labels(y_true, "y_true"), as_labels(y_pred, "y_pred")
     require_same_rows(y_true=true, y_pred=predicted)
     known = np.array([] if labels is None else list(labels), dtype=object)
-    both = np.concatenate([as_objects(true), as_objects(predicted), known])
-    codes, classes = pd.factorize(both, sort=True)
-    true_codes, other_codes = codes[: len(true)], codes[len(true) :]
-    n_seen = len(true) + len(predicted)
-    if len(known) and not np.isin(codes[n_seen:], codes[:n_seen]).any():
+    (true_codes, in_true), (predicted_codes, in_predicted) = numbered(true), numbered(predicted)
+    seen = np.concatenate([in_true, in_predicted])
+    places, classes = pd.factorize(np.concatenate([seen, known]), sort=True)
+    of_true, of_predicted, of_known = np.split(places, [len(in_true), len(seen)])
+    if len(known) and set(of_known).isdisjoint(places[: len(seen)]):
         raise InputError(
             f"None of the classes {listed(known)} occurs among these labels "
-            f"({listed(pd.unique(both[:n_seen]))}). Spell them alike."
+            f"({listed(pd.unique(seen))}). Spell them alike."
         )
-    if not np.bincount(other_codes, minlength=len(classes))[true_codes].any():
+    if set(of_true).isdisjoint([*of_predicted, *of_known]):
         advice = "Spell them alike."
         if labels is None:
             advice += " If every prediction really is wrong, name all classes with labels=[...]."
@@ -70,7 +72,7 @@ def paired(y_true: Labels, y_pred: Labels, labels: Labels = None) -> tuple[Array
             f"The true labels ({listed(pd.unique(true))}) and the predicted ones "
             f"({listed(pd.unique(predicted))}) have nothing in common. {advice}"
         )
-    return classes, true_codes, other_codes[: len(true)]
+    return classes, of_true[true_codes], of_predicted[predicted_codes]
 
 
 def is_right(y_true: Labels, y_pred: Labels, labels: Labels = None) -> Array:

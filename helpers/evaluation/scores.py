@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.core.checks import InputError, Labels, listed, require_choice
+from helpers.core.checks import Array, InputError, Labels, listed, require_choice
 from helpers.core.labels import is_right, paired
 
 
@@ -23,8 +23,8 @@ def balanced_accuracy(y_true: Labels, y_pred: Labels, labels: Labels = None) -> 
 
     y_true, y_pred, labels: as in `accuracy`.
     """
-    counts = class_counts(y_true, y_pred, labels)
-    return float((counts["hits"] / counts["true"]).mean())  # 0 / 0 is left out.
+    hits, rows, _ = fractions(y_true, y_pred, labels)["recall"]
+    return float((hits[rows > 0] / rows[rows > 0]).mean())
 
 
 def confusion_matrix(y_true: Labels, y_pred: Labels, labels: Labels = None) -> pd.DataFrame:
@@ -59,8 +59,7 @@ def precision(
     positive: the one class to score.
     labels: all the classes, if these rows may lack some.
     """
-    counts = class_counts(y_true, y_pred, labels)
-    return ratio(counts["hits"], counts["predicted"], average, positive)
+    return ratio(*fractions(y_true, y_pred, labels)["precision"], average, positive)
 
 
 def recall(
@@ -74,8 +73,7 @@ def recall(
 
     y_true, y_pred, average, positive, labels: as in `precision`.
     """
-    counts = class_counts(y_true, y_pred, labels)
-    return ratio(counts["hits"], counts["true"], average, positive)
+    return ratio(*fractions(y_true, y_pred, labels)["recall"], average, positive)
 
 
 def f1(
@@ -89,38 +87,45 @@ def f1(
 
     y_true, y_pred, average, positive, labels: as in `precision`.
     """
-    counts = class_counts(y_true, y_pred, labels)
-    return ratio(2 * counts["hits"], counts["true"] + counts["predicted"], average, positive)
+    return ratio(*fractions(y_true, y_pred, labels)["F1"], average, positive)
 
 
-def class_counts(y_true: Labels, y_pred: Labels, labels: Labels) -> pd.DataFrame:
-    """For each class: its true rows, the rows predicted as it, and the hits, which are both."""
+def fractions(
+    y_true: Labels, y_pred: Labels, labels: Labels
+) -> dict[str, tuple[Array, Array, list[Any]]]:
+    """For each score: every class's numerator and denominator, and the classes."""
     classes, true, predicted = paired(y_true, y_pred, labels)
-    rows = {"true": true, "predicted": predicted, "hits": true[true == predicted]}
-    counts = {name: np.bincount(codes, minlength=len(classes)) for name, codes in rows.items()}
-    return pd.DataFrame(counts, pd.Index(classes.tolist(), name="class"))
+    n_true, n_predicted, hits = (
+        np.bincount(codes, minlength=len(classes))
+        for codes in (true, predicted, true[true == predicted])
+    )
+    return {
+        "precision": (hits, n_predicted, classes.tolist()),
+        "recall": (hits, n_true, classes.tolist()),
+        "F1": (2 * hits, n_true + n_predicted, classes.tolist()),
+    }
 
 
-def ratio(hits: pd.Series, totals: pd.Series, average: str | None, positive: Any) -> Any:
+def ratio(
+    hits: Array, totals: Array, classes: list[Any], average: str | None, positive: Any
+) -> Any:
     require_choice("average", average, ("auto", "macro", "micro", None))
-    by_class = (hits / totals).fillna(0.0).rename(None)
-    classes = by_class.index.tolist()
+    by_class = hits / np.maximum(totals, 1)
     if positive is None and average == "auto" and len(classes) <= 2:
         positive = usual_positive(classes)
     if positive is not None:
         if len(classes) == 1 and not is_spelt_alike(positive, classes[0]):
             return 0.0  # These rows have no positives.
         require_choice("positive", positive, classes)
-        return float(by_class.iloc[classes.index(positive)])
+        return float(by_class[classes.index(positive)])
     if average is None:
-        return by_class
+        return pd.Series(by_class, pd.Index(classes, name="class"))
     return float(hits.sum() / totals.sum() if average == "micro" else by_class.mean())
 
 
 def is_spelt_alike(first: Any, second: Any) -> bool:
-    return first == second or str(first).casefold().strip(" .") == str(second).casefold().strip(
-        " ."
-    )
+    spellings = {str(label).casefold().strip(" .") for label in (first, second)}
+    return first == second or len(spellings) == 1
 
 
 def usual_positive(classes: list[Any]) -> Any:
@@ -140,10 +145,10 @@ def class_report(y_true: Labels, y_pred: Labels, labels: Labels = None) -> pd.Da
     y_true, y_pred, labels: as in `confusion_matrix`.
     """
     columns = {}
-    for name, score in {"precision": precision, "recall": recall, "F1": f1}.items():
-        by_class = score(y_true, y_pred, None, labels=labels).to_dict()
+    for name, fraction in fractions(y_true, y_pred, labels).items():
+        by_class = ratio(*fraction, None, None).to_dict()
         order = dict.fromkeys([*([] if labels is None else labels), *by_class])
         columns[name] = {label: by_class[label] for label in order}
         for average in ("macro", "micro"):
-            columns[name][f"{average} average"] = score(y_true, y_pred, average, labels=labels)
+            columns[name][f"{average} average"] = ratio(*fraction, average, None)
     return pd.DataFrame(columns)
