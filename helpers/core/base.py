@@ -82,7 +82,7 @@ class Estimator:
     def _remember_columns(self, X: Table) -> None:
         """The last step of `fit`: from here on the estimator counts as fitted."""
         X = as_rows(X)
-        self.columns_ = list(X.columns) if isinstance(X, pd.DataFrame) else None
+        self.columns_ = X.columns.tolist() if isinstance(X, pd.DataFrame) else None
         self.time_types_ = time_types(X)
         self.n_features_in_: int = X.shape[1]
 
@@ -101,7 +101,7 @@ class Estimator:
     def _same_columns(self, X: Table) -> Table:
         self._require_fitted()
         X = as_rows(X)
-        if self.columns_ and isinstance(X, pd.DataFrame) and list(X.columns) != self.columns_:
+        if self.columns_ and isinstance(X, pd.DataFrame) and X.columns.tolist() != self.columns_:
             absent = [name for name in self.columns_ if name not in X.columns]
             extra = [name for name in X.columns if name not in self.columns_]
             if absent or extra:
@@ -118,7 +118,8 @@ class Estimator:
         return X
 
     def _name_columns(self, X: Table) -> pd.DataFrame:
-        return as_frame(X).set_axis(self.columns_ or range(self.n_features_in_), axis="columns")
+        frame, names = as_frame(X), self.columns_ or list(range(self.n_features_in_))
+        return frame if frame.columns.tolist() == names else frame.set_axis(names, axis="columns")
 
 
 class Transformer(Estimator):
@@ -147,12 +148,17 @@ class Transformer(Estimator):
 
     def transform(self, X: Table) -> Table:
         """The rows X, changed: a DataFrame for a DataFrame, and otherwise an array."""
-        result = self._apply(self._name_columns(self._match_columns(X)))
+        rows = self._match_columns(X)
+        result = self._apply(self._name_columns(rows))
         if isinstance(X, pd.DataFrame):
             return result
         if getattr(self, "_sklearn_output_config", {}).get("transform") == "pandas":
             return result.set_axis(self.get_feature_names_out(), axis="columns")
-        return result.to_numpy(copy=True)
+        values = result.to_numpy()
+        if np.may_share_memory(values, rows):
+            return values.copy()
+        values.flags.writeable = True  # pandas guards its cells, but nothing else has these.
+        return values
 
     def fit_transform(self, X: Table, y: Labels = None) -> Table:
         """`fit` on X and y, then `transform` X."""

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from helpers.core.checks import Array, InputError, Table, listed
-from helpers.core.times import KINDS, as_time, in_seconds, is_time
+from helpers.core.times import KINDS, as_time, in_seconds
+
+NUMBERS, TIMES = "biuf", "Mm"  # NumPy's letters for these kinds of value.
 
 
 def as_rows(X: Table) -> pd.DataFrame | Array:
@@ -33,9 +35,24 @@ def as_rows(X: Table) -> pd.DataFrame | Array:
     return X
 
 
+def dtypes_of(X: pd.DataFrame | Array) -> set[Any]:
+    return set(X.dtypes.tolist()) if isinstance(X, pd.DataFrame) else {X.dtype}
+
+
+def holds_only_numbers(X: pd.DataFrame | Array) -> bool:
+    """In NumPy's own types, whose only gap is NaN."""
+    return all(isinstance(dtype, np.dtype) and dtype.kind in NUMBERS for dtype in dtypes_of(X))
+
+
 def as_frame(X: Table) -> pd.DataFrame:
-    """X as a DataFrame in which a column of only numbers, dates or durations has that dtype."""
-    frame = pd.DataFrame(as_rows(X))
+    """X as a DataFrame in which a column of only numbers, dates or durations has that dtype.
+
+    It may share its cells with X, so replace whole columns only.
+    """
+    X = as_rows(X)
+    frame = pd.DataFrame(X, copy=False)
+    if holds_only_numbers(X):
+        return frame
     for name, dtype in frame.dtypes.items():
         if dtype.kind == "c":
             raise InputError(f"Complex data not supported: column {name!r}. Pass its real part.")
@@ -49,34 +66,55 @@ def as_frame(X: Table) -> pd.DataFrame:
 
 
 def is_text(column: pd.Series) -> bool:
-    return column.dtype.kind not in "biufMm"
+    return column.dtype.kind not in NUMBERS + TIMES
+
+
+def columns_of_kind(frame: pd.DataFrame, kinds: str) -> list[Any]:
+    pairs = zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True)
+    return [name for name, dtype in pairs if dtype.kind in kinds]
+
+
+def numbers_in(frame: pd.DataFrame, names: list[Any]) -> Array:
+    """Some columns, named in the frame's order, as floats with any gaps."""
+    return as_floats(frame if len(names) == frame.shape[1] else frame[names], allow_gaps=True)
+
+
+def with_numbers(frame: pd.DataFrame, names: list[Any], values: Array) -> pd.DataFrame:
+    """The frame with those columns replaced, all at once."""
+    if len(names) == frame.shape[1]:
+        return pd.DataFrame(values, frame.index, frame.columns, copy=False)
+    replaced = frame.columns.isin(names)
+    new = pd.DataFrame(values, frame.index, frame.columns[replaced], copy=False)
+    return pd.concat([frame.loc[:, ~replaced], new], axis="columns").reindex(columns=frame.columns)
 
 
 def as_matrix(X: Table, allow_gaps: bool = False) -> Array:
-    """X as float64 rows in the one memory layout that the loops are compiled for.
+    """`as_floats` in the one memory layout that the loops are compiled for."""
+    return np.require(as_floats(X, allow_gaps), requirements=["C", "ALIGNED", "WRITEABLE"])
 
-    It may be X itself, so never write to it.
-    """
+
+def as_floats(X: Table, allow_gaps: bool = False) -> Array:
+    """X as float64, with dates in seconds. It may be X itself, so never write to it."""
     X = as_rows(X)
-    dtypes = X.dtypes if isinstance(X, pd.DataFrame) else [X.dtype]
-    if any(dtype.kind not in "biuf" for dtype in dtypes):
+    if holds_only_numbers(X):
+        matrix = X.to_numpy(np.float64) if isinstance(X, pd.DataFrame) else np.asarray(X, float)
+    else:
         X = as_frame(X)
         if text := [name for name in X if is_text(X[name]) and X[name].notna().any()]:
             raise InputError(
                 f"Column {listed(text)} holds text where numbers are needed. "
                 "Encode it with OneHotEncoder or OrdinalEncoder, or drop it."
             )
-        for name in [name for name in X if is_time(X[name])]:
+        for name in columns_of_kind(X, TIMES):
             X[name] = in_seconds(X[name])
-    values = X.to_numpy(np.float64, na_value=np.nan) if isinstance(X, pd.DataFrame) else X
-    matrix = np.require(values, np.float64, ["C", "ALIGNED", "WRITEABLE", "ENSUREARRAY"])
-    if not np.isfinite(matrix).all():
+        matrix = X.to_numpy(np.float64, na_value=np.nan)
+    is_refused = np.isinf(matrix).any() if allow_gaps else not np.isfinite(matrix).all()
+    if is_refused:
         names = pd.DataFrame(X).columns
         if (bad := np.isinf(matrix).any(axis=0)).any():
             raise InputError(f"Column {listed(names[bad])} holds infinity. Correct those cells.")
-        if not allow_gaps:
-            bad = np.isnan(matrix).any(axis=0)
-            raise InputError(f"Column {listed(names[bad])} has gaps (NaN). Fill them with Imputer.")
+        bad = np.isnan(matrix).any(axis=0)
+        raise InputError(f"Column {listed(names[bad])} has gaps (NaN). Fill them with Imputer.")
     return matrix
 
 
@@ -96,8 +134,7 @@ def require_measurable(matrix: Array, power: float) -> float:
 
 def time_types(X: pd.DataFrame | Array) -> dict[int, Any]:
     """The dtype of each column of dates or durations, by position."""
-    dtypes = X.dtypes if isinstance(X, pd.DataFrame) else [X.dtype]
-    if all(dtype.kind in "biuf" or isinstance(dtype, pd.StringDtype) for dtype in dtypes):
+    if all(dtype.kind in NUMBERS or isinstance(dtype, pd.StringDtype) for dtype in dtypes_of(X)):
         return {}
     return {i: dtype for i, dtype in enumerate(as_frame(X).dtypes) if dtype.kind in KINDS}
 

@@ -7,8 +7,17 @@ import pandas as pd
 
 from helpers.core.base import Transformer
 from helpers.core.checks import Array, InputError, Labels, require_choice, require_count
-from helpers.core.tables import as_matrix, is_text
+from helpers.core.tables import (
+    NUMBERS,
+    TIMES,
+    as_matrix,
+    columns_of_kind,
+    is_text,
+    numbers_in,
+    with_numbers,
+)
 from helpers.core.times import from_seconds, is_time
+from helpers.engine.moments import moments
 from helpers.engine.neighbours import NeighbourIndex
 from helpers.engine.voting import neighbour_means
 from helpers.estimators.encoding import CodeBook, OneHotEncoder, require_numeric
@@ -21,9 +30,25 @@ STRATEGIES = ("auto", "mode", "mean", "median", "constant", "category", "neighbo
 
 def mode(column: pd.Series) -> Any:
     """The commonest value. Of equally common ones, the first in sorted order."""
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in NUMBERS:
+        numbers = column.to_numpy()
+        values, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
+        return values[counts.argmax()].item()
     known = column.dropna()
     book = CodeBook(known)
     return book.categories[np.bincount(book.codes(known)).argmax()]
+
+
+def medians(X: Array, counts: Array) -> Array:
+    ordered, columns = np.array(X.T, order="C"), np.arange(X.shape[1])
+    ordered.sort()  # The gaps go last.
+    return ordered[columns, (counts - 1) // 2] / 2 + ordered[columns, counts // 2] / 2
+
+
+def nothing_to_learn(name: Any) -> InputError:
+    return InputError(
+        f'Column {name!r} has no value to learn from. Drop it, or use strategy="constant".'
+    )
 
 
 def as_numbers(column: pd.Series) -> Array:
@@ -77,38 +102,53 @@ class Imputer(Transformer):
             raise InputError(
                 'fill_value and strategy="constant" go together. Give both or neither.'
             )
-        self.fill_values_ = {name: self._fill_value(column) for name, column in frame.items()}
-        self.text_columns_ = [name for name, column in frame.items() if is_text(column)]
-        self.time_columns_ = [name for name, column in frame.items() if is_time(column)]
+        names, measured = frame.columns.tolist(), set(columns_of_kind(frame, NUMBERS + TIMES))
+        self.text_columns_ = [name for name in names if name not in measured]
+        self.time_columns_ = columns_of_kind(frame, TIMES)
+        if self.strategy == "constant":
+            self.fill_values_ = dict.fromkeys(names, self.fill_value)
+        else:
+            middles = {} if self.strategy == "mode" else self._middles(frame)
+            self.fill_values_ = {
+                name: middles[name] if name in middles else self._category(frame[name])
+                for name in names
+            }
         if self.strategy == "neighbours":
             self.donors_ = frame.copy()
 
-    def _fill_value(self, column: pd.Series) -> Any:
+    def _middles(self, frame: pd.DataFrame) -> dict[Any, Any]:
+        """The mean or median of each column of quantities."""
+        if not (names := columns_of_kind(frame, "iuf" + TIMES)):
+            return {}
+        X = numbers_in(frame, names)
+        counts, totals, _ = moments(X, np.zeros(len(names)))
+        if not counts.all():
+            raise nothing_to_learn(names[counts.argmin()])
+        found = totals / counts if self.strategy == "mean" else medians(X, counts.astype(int))
+        middles = dict(zip(names, found.tolist(), strict=True))
+        for name in self.time_columns_:
+            middles[name] = in_kind_of(frame[name], middles[name]).tolist()[0]
+        return middles
+
+    def _category(self, column: pd.Series) -> Any:
         text = is_text(column)
-        if self.strategy == "constant":
-            return self.fill_value
         if self.strategy == "category" and text:
             return "missing"
         if not column.count():
-            raise InputError(
-                f"Column {column.name!r} has no value to learn from. "
-                'Drop it, or use strategy="constant".'
-            )
+            raise nothing_to_learn(column.name)
         if text and self.strategy in ("mean", "median"):
             raise InputError(
                 f"Column {column.name!r} holds text, which has no {self.strategy}. "
                 'Use strategy="mode", or the default.'
             )
-        if text or self.strategy == "mode" or column.dtype.kind == "b":
-            return mode(column)
-        values = as_numbers(column.dropna())
-        middle = values.mean() if self.strategy == "mean" else np.median(values)
-        return in_kind_of(column, middle).tolist()[0]
+        return mode(column)
 
     def _apply(self, frame: pd.DataFrame) -> pd.DataFrame:
         filled = self._fill_simply(frame)
+        if self.strategy != "neighbours" or frame.shape[1] == 1:
+            return filled
         gaps = frame.isna()
-        if self.strategy != "neighbours" or frame.shape[1] == 1 or not gaps.to_numpy().any():
+        if not gaps.to_numpy().any():
             return filled
         donors, queries = self._positions(self._fill_simply(self.donors_), filled)
         for name in frame.columns[gaps.any()]:
@@ -123,8 +163,17 @@ class Imputer(Transformer):
         return filled
 
     def _fill_simply(self, frame: pd.DataFrame) -> pd.DataFrame:
-        filled = frame.copy(deep=False)
-        for name in frame.columns[frame.isna().any()]:
+        others = {*self.text_columns_, *self.time_columns_}
+        floats = [name for name in columns_of_kind(frame, "f") if name not in others]
+        if floats and not isinstance(self.fill_value, str):  # They can all be filled at once.
+            X = numbers_in(frame, floats)
+            fills = np.array([self.fill_values_[name] for name in floats], float)
+            filled = with_numbers(frame, floats, np.where(np.isnan(X), fills, X))
+            if len(floats) == frame.shape[1]:
+                return filled
+        else:
+            filled = frame.copy(deep=False)
+        for name in frame.columns[filled.isna().any()]:
             filled[name] = self._fill(frame[name], self.fill_values_[name])
         return filled
 
