@@ -44,12 +44,19 @@ def holds_only_numbers(X: pd.DataFrame | Array) -> bool:
     return all(isinstance(dtype, np.dtype) and dtype.kind in NUMBERS for dtype in dtypes_of(X))
 
 
+def is_array_of_text(X: pd.DataFrame | Array) -> bool:
+    """With no gaps, so that no column needs a closer look."""
+    return isinstance(X, np.ndarray) and pd.api.types.infer_dtype(X, skipna=False) == "string"
+
+
 def as_frame(X: Table) -> pd.DataFrame:
     """X as a DataFrame in which a column of only numbers, dates or durations has that dtype.
 
     It may share its cells with X, so replace whole columns only.
     """
     X = as_rows(X)
+    if is_array_of_text(X):
+        return pd.DataFrame(X, dtype=object, copy=False)
     frame = pd.DataFrame(X, copy=False)
     if holds_only_numbers(X):
         return frame
@@ -60,7 +67,7 @@ def as_frame(X: Table) -> pd.DataFrame:
             held = pd.api.types.infer_dtype(frame[name])
             if held in ("integer", "floating", "mixed-integer-float", "decimal"):
                 frame[name] = pd.to_numeric(frame[name])
-            else:
+            elif held != "string":
                 frame[name] = as_time(frame[name], held)
     return frame
 
@@ -136,7 +143,7 @@ def time_types(X: pd.DataFrame | Array) -> dict[int, Any]:
     """The dtype of each column of dates or durations, by position."""
     if all(dtype.kind in NUMBERS or isinstance(dtype, pd.StringDtype) for dtype in dtypes_of(X)):
         return {}
-    return {i: dtype for i, dtype in enumerate(as_frame(X).dtypes) if dtype.kind in KINDS}
+    return {i: dtype for i, dtype in enumerate(as_frame(X).dtypes.tolist()) if dtype.kind in KINDS}
 
 
 def require_same_times(X: pd.DataFrame | Array, at_fit: dict[int, Any]) -> None:

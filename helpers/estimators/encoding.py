@@ -1,5 +1,6 @@
 """Encoders: text columns become numbers, by a code book learned from the training rows."""
 
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -13,24 +14,37 @@ UNSEEN = -1
 MOST_ONE_HOT_CELLS = 300_000_000  # 2.4 GB of float64.
 
 
+def text_order(value: Any) -> tuple[str, Any]:
+    """A key that sorts values of mixed types."""
+    return type(value).__name__, value
+
+
+def is_ordered(column: pd.Series) -> bool:
+    return isinstance(column.dtype, pd.CategoricalDtype) and bool(column.dtype.ordered)
+
+
+def cells_of(column: pd.Series) -> Array:
+    return np.asarray(column.array, dtype=object)
+
+
 class CodeBook:
     """One text column's categories, sorted or in their declared order. Any gap comes last."""
 
     def __init__(self, column: pd.Series) -> None:
-        values = pd.unique(np.asarray(column, dtype=object))
+        values = pd.unique(cells_of(column))
         known = values[pd.notna(values)]
-        if isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered:
-            self.categories = column.dtype.categories.tolist()
+        if is_ordered(column):
+            self.categories = column.cat.categories.tolist()
         else:
-            self.categories = sorted(known, key=lambda value: (type(value).__name__, value))
+            self.categories = sorted(known, key=text_order)
         self.names, self.gap = [str(value) for value in self.categories], UNSEEN
         if len(known) < len(values):
             self.gap = len(self.names)
             self.names.append("(missing)")
 
-    def codes(self, column: pd.Series) -> Array:
-        """Each value's position in `names`, or UNSEEN."""
-        positions, values = pd.factorize(np.asarray(column, dtype=object))
+    def codes(self, column: pd.Series, keep_gaps: bool = False) -> Array:
+        """Each value's position in `names`, or UNSEEN. With `keep_gaps`, a gap is NaN."""
+        positions, values = pd.factorize(cells_of(column))
         lookup = {value: code for code, value in enumerate(self.categories)}
         codes = [lookup.get(value, UNSEEN) for value in values]
         if not is_text(column) and set(codes) == {UNSEEN}:
@@ -38,7 +52,8 @@ class CodeBook:
                 f"Column {column.name!r} held text at fit, and holds numbers now. "
                 "Pass it in the same form both times."
             )
-        return np.array([*codes, self.gap])[positions]  # pandas puts gaps at position -1.
+        gap = np.nan if keep_gaps and positions.min() < 0 else self.gap
+        return np.array([*codes, gap])[positions]  # pandas puts gaps at position -1.
 
 
 def code_books(frame: pd.DataFrame) -> dict[Any, CodeBook]:
@@ -56,7 +71,8 @@ def require_numeric(column: pd.Series) -> pd.Series:
 class CodeBookEncoder(Transformer):
     """Encodes the text columns. Numbers and dates pass through."""
 
-    def _encode(self, column: pd.Series, book: CodeBook) -> pd.Series | pd.DataFrame:
+    def _encode(self, column: pd.Series, book: CodeBook) -> Array:
+        """The new columns, each as a row."""
         raise NotImplementedError
 
     def _learn(self, frame: pd.DataFrame, y: Labels) -> None:
@@ -65,11 +81,19 @@ class CodeBookEncoder(Transformer):
 
     def _apply(self, frame: pd.DataFrame) -> pd.DataFrame:
         books = self.code_books_
-        parts = [
+        parts: list[Any] = [
             self._encode(column, books[name]) if name in books else require_numeric(column)
             for name, column in frame.items()
         ]
-        return pd.concat(parts, axis="columns")
+        joined: list[Any] = []  # pandas is slow to join many parts, so NumPy joins those it can.
+        for (kind, _), run in groupby(parts, lambda part: (type(part), part.dtype)):
+            if kind is pd.Series:
+                joined.extend(run)
+            else:
+                joined.append(pd.DataFrame(np.vstack(list(run)).T, frame.index, copy=False))
+        result = pd.concat(joined, axis="columns") if len(joined) > 1 else pd.DataFrame(joined[0])
+        result.columns = pd.Index([out for name in frame for out in self._names_out(name, name)])
+        return result
 
 
 class OrdinalEncoder(CodeBookEncoder):
@@ -78,9 +102,8 @@ class OrdinalEncoder(CodeBookEncoder):
     An unseen one is -1, and a gap stays a gap.
     """
 
-    def _encode(self, column: pd.Series, book: CodeBook) -> pd.Series:
-        codes = pd.Series(book.codes(column), column.index, name=column.name)
-        return codes.mask(column.isna())
+    def _encode(self, column: pd.Series, book: CodeBook) -> Array:
+        return book.codes(column, keep_gaps=True)[None]
 
 
 class OneHotEncoder(CodeBookEncoder):
@@ -100,10 +123,8 @@ class OneHotEncoder(CodeBookEncoder):
             require_room(len(frame) * sum(sizes.values()), MOST_ONE_HOT_CELLS, "One-hot", advice)
         return super()._apply(frame)
 
-    def _encode(self, column: pd.Series, book: CodeBook) -> pd.DataFrame:
-        ones = np.arange(len(book.names))[:, None] == book.codes(column)
-        names = self._names_out(column.name, column.name)
-        return pd.DataFrame(ones.T.astype(np.int8), column.index, names)
+    def _encode(self, column: pd.Series, book: CodeBook) -> Array:
+        return (np.arange(len(book.names))[:, None] == book.codes(column)).view(np.int8)
 
     def _names_out(self, column: Any, name: Any) -> list[Any]:
         if column not in self.code_books_:

@@ -20,7 +20,13 @@ from helpers.core.times import from_seconds, is_time
 from helpers.engine.moments import moments
 from helpers.engine.neighbours import NeighbourIndex
 from helpers.engine.voting import neighbour_means
-from helpers.estimators.encoding import CodeBook, OneHotEncoder, require_numeric
+from helpers.estimators.encoding import (
+    OneHotEncoder,
+    cells_of,
+    is_ordered,
+    require_numeric,
+    text_order,
+)
 from helpers.estimators.knn import KNNClassifier
 from helpers.estimators.scaling import ZScore
 
@@ -33,10 +39,13 @@ def mode(column: pd.Series) -> Any:
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in NUMBERS:
         numbers = column.to_numpy()
         values, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
-        return values[counts.argmax()].item()
-    known = column.dropna()
-    book = CodeBook(known)
-    return book.categories[np.bincount(book.codes(known)).argmax()]
+    else:
+        codes, values = pd.factorize(cells_of(column))
+        counts = np.bincount(codes + 1)[1:]  # Gaps have the code -1.
+    if not len(values):
+        raise nothing_to_learn(column.name)
+    order = column.cat.categories.get_loc if is_ordered(column) else text_order
+    return min(values[counts == counts.max()].tolist(), key=order)
 
 
 def medians(X: Array, counts: Array) -> Array:
@@ -65,8 +74,8 @@ def with_fills(column: pd.Series, fills: Any) -> pd.Series:
     gaps, values = column.isna().to_numpy(), np.array(column, dtype=object)
     values[gaps] = fills
     filled = pd.Series(values, column.index, dtype=object)
-    if isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered:
-        order = dict.fromkeys([*column.dtype.categories, *values[gaps]])
+    if is_ordered(column):
+        order = dict.fromkeys([*column.cat.categories, *values[gaps]])
         return filled.astype(pd.CategoricalDtype(list(order), ordered=True))
     return filled.infer_objects()
 
@@ -134,9 +143,7 @@ class Imputer(Transformer):
         text = is_text(column)
         if self.strategy == "category" and text:
             return "missing"
-        if not column.count():
-            raise nothing_to_learn(column.name)
-        if text and self.strategy in ("mean", "median"):
+        if text and self.strategy in ("mean", "median") and column.count():
             raise InputError(
                 f"Column {column.name!r} holds text, which has no {self.strategy}. "
                 'Use strategy="mode", or the default.'

@@ -100,6 +100,9 @@ def draw_text(draw, kind):
     name = f"{kind}, {shape}, {levels} categories"
     if kind == "OrdinalEncoder":
         return transforming(name, h.OrdinalEncoder(), preprocessing.OrdinalEncoder(), X)
+    if kind == "Imputer":
+        theirs = impute.SimpleImputer(strategy="most_frequent")
+        return transforming(name, h.Imputer(), theirs, X, agree=np.array_equal)
     if kind == "OneHotEncoder":
         theirs = preprocessing.OneHotEncoder(sparse_output=False, dtype=np.int8)
         return transforming(name, h.OneHotEncoder(), theirs, X, agree=np.array_equal)
@@ -199,7 +202,7 @@ RECIPES = [
     *((draw_text, kind) for kind in ("OrdinalEncoder", "OneHotEncoder", "ValueDifferenceEncoder")),
     *((draw_label_score, name) for name in LABEL_SCORES),
     *((draw_ranking_score, name) for name in RANKING_SCORES),
-    *((draw_silhouette,), (draw_split,), (draw_folds,)),
+    *((draw_silhouette,), (draw_split,), (draw_folds,), (draw_text, "Imputer")),
 ]
 
 
