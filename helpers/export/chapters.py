@@ -24,6 +24,11 @@ class Chapter:
         return not self.path.is_file() or self.path.read_bytes() != self.content
 
     @property
+    def part(self) -> str:
+        """One that names no part belongs to both assignments, as the overview does."""
+        return self.notebook.metadata.get("part", "overview")
+
+    @property
     def is_overview(self) -> bool:
         return self.notebook.metadata.get("part") == "overview"
 
@@ -79,11 +84,10 @@ def only_its_part(chapter: Chapter, part: str | None) -> Chapter:
 
 
 def read_chapters(folder: Path, part: str | None) -> list[Chapter]:
-    """The numbered notebooks in order. One that names no part belongs to both assignments."""
+    """The numbered notebooks of this part, in order."""
     chapters = []
     for chapter in map(read_whole, numbered_notebooks(folder)):
-        own = chapter.notebook.metadata.get("part", "overview")
-        if part in (None, own) or (part in ASSIGNMENTS and own == "overview"):
+        if part in (None, chapter.part) or (part in ASSIGNMENTS and chapter.part == "overview"):
             chapters.append(only_its_part(chapter, part))
     if not chapters:
         raise BuildError(f"No numbered notebook belongs to the part {part}.")

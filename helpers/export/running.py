@@ -2,10 +2,12 @@
 
 import asyncio
 import os
-import signal
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -18,67 +20,86 @@ from helpers.core.chunks import QUIET_VARIABLE
 from helpers.core.look import VECTOR_VARIABLE
 from helpers.export import BuildError
 from helpers.export.chapters import Chapter
+from helpers.files.datasets import BUNDLE
 from helpers.files.staging import STAGING_VARIABLE
+
+MOST_KERNELS = 4  # Each needs up to a gigabyte of memory.
 
 
 def run(chapters: list[Chapter], staging: Path, vector: bool) -> None:
     """Fill in the chapters' outputs. Their predictions wait in `staging`."""
     if sys.platform == "win32":  # zmq needs a selector loop, and warns about the usual one.
         asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())
-    for number, chapter in enumerate(chapters, 1):
-        print(f"[{number}/{len(chapters)}] {chapter.path.name} ... ", end="", flush=True)
-        started = time.monotonic()
+    runs, done = [Run(chapter, staging, vector) for chapter in chapters], 0
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_KERNELS)) as pool:
         try:
-            run_one(chapter, staging, vector)
-        except BuildError:
-            print("failed", flush=True)
-            raise
-        print(f"{time.monotonic() - started:.0f} s", flush=True)
+            for batch in batches(runs):
+                for finished in as_completed([pool.submit(one.execute) for one in batch]):
+                    done += 1
+                    print(f"[{done}/{len(runs)}] {finished.result()}", flush=True)
+        finally:  # After a failure or Ctrl-C.
+            for one in runs:
+                one.stop()
 
 
-def run_one(chapter: Chapter, staging: Path, vector: bool) -> None:
-    current, interrupted = 0, False
-    # With no folders to search, "python3" can only mean the interpreter that is running now.
-    specs = KernelSpecManager(kernel_dirs=[])
-    kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=specs)
+def batches(runs: list["Run"]) -> Iterator[list["Run"]]:
+    """Our chapters share no files, and run side by side. A reader's own run singly, in turn."""
+    ours = {path.name for path in (BUNDLE / "notebooks").glob("0[0-8]_*.ipynb")}
+    for are_ours, group in groupby(runs, lambda one: one.chapter.path.name in ours):
+        if are_ours:  # Adult's come last: by then, the overview has compiled their loops.
+            yield sorted(group, key=lambda one: one.chapter.part not in ("overview", "iris"))
+        else:
+            yield from ([one] for one in group)
 
-    def interrupt(*_: Any) -> None:
-        nonlocal interrupted
-        interrupted = True
-        if kernel.provisioner and (process := getattr(kernel.provisioner, "process", None)):
-            process.kill()
 
-    def before_cell(cell: Any, cell_index: int) -> None:
-        nonlocal current
-        current = cell_index
-        signal.signal(signal.SIGINT, interrupt)  # nbclient's own handler ends in tracebacks.
+class Run:
+    """One notebook in its kernel. Another thread can stop it."""
 
-    client = NotebookClient(
-        chapter.notebook,
-        kernel,
-        timeout=None,
-        record_timing=False,
-        coalesce_streams=True,
-        on_cell_start=before_cell,
-        extra_arguments=["--InlineBackend.figure_formats=svg"] if vector else [],
-    )
-    variables = {STAGING_VARIABLE: str(staging), QUIET_VARIABLE: "1"}
-    variables[VECTOR_VARIABLE] = "1" if vector else ""
-    usual = signal.getsignal(signal.SIGINT)
-    try:
-        client.execute(
-            cwd=str(chapter.path.parent.resolve()),
-            env=os.environ | variables | {"MPLBACKEND": "inline"},
-            stderr=subprocess.DEVNULL,
-            cleanup_kc=True,
+    def __init__(self, chapter: Chapter, staging: Path, vector: bool) -> None:
+        self.chapter, self.staging, self.vector = chapter, staging, vector
+        self.current, self.is_stopped = 0, False
+        # With no folders to search, "python3" can only mean the interpreter that is running now.
+        specs = KernelSpecManager(kernel_dirs=[])
+        self.kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=specs)
+
+    def execute(self) -> str:
+        """Run every cell, and return a line that says how long it took."""
+        started = time.monotonic()
+        client = NotebookClient(
+            self.chapter.notebook,
+            self.kernel,
+            timeout=None,
+            record_timing=False,
+            coalesce_streams=True,
+            on_cell_start=self.before_cell,
+            extra_arguments=["--InlineBackend.figure_formats=svg"] if self.vector else [],
         )
-    except Exception as error:  # A killed kernel surfaces as several kinds of error.
-        if not interrupted:
-            raise BuildError(failure(chapter, current, error)) from None
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if interrupted:
-        raise KeyboardInterrupt
+        variables = {STAGING_VARIABLE: str(self.staging), QUIET_VARIABLE: "1"}
+        variables[VECTOR_VARIABLE] = "1" if self.vector else ""
+        self.require_going()
+        try:
+            client.execute(
+                cwd=str(self.chapter.path.parent.resolve()),
+                env=os.environ | variables | {"MPLBACKEND": "inline"},
+                stderr=subprocess.DEVNULL,
+                cleanup_kc=True,
+            )
+        except Exception as error:  # A kernel's death surfaces as several kinds of error.
+            raise BuildError(failure(self.chapter, self.current, error)) from None
+        return f"{self.chapter.path.name} ... {time.monotonic() - started:.0f} s"
+
+    def before_cell(self, cell: Any, cell_index: int) -> None:
+        self.current = cell_index
+        self.require_going()
+
+    def require_going(self) -> None:
+        if self.is_stopped:
+            raise BuildError("The run was stopped.")
+
+    def stop(self) -> None:
+        self.is_stopped = True
+        if process := getattr(self.kernel.provisioner, "process", None):
+            process.kill()
 
 
 def failure(chapter: Chapter, index: int, error: Exception) -> str:
