@@ -11,6 +11,7 @@ from helpers.core.checks import Array
 from helpers.core.chunks import in_parallel, slices
 from helpers.engine.borrowing import borrowed
 from helpers.engine.compiled import compiled, compiled_inner
+from helpers.engine.flags import Packed
 
 BLOCK = 128  # Rows that are measured in one go.
 SAMPLE = 16  # About this many rows decide which column is the widest, and where its middle is.
@@ -27,6 +28,9 @@ class Blocks(NamedTuple):
     columns: Array  # (blocks, columns): each block's column order, varying ones first.
     varying: Array  # How many columns vary within each block.
     first: Array  # (blocks, columns): in that order, the values of those that do not vary.
+    words: Array  # (blocks, words, BLOCK): the flags.
+    always: Array  # (words, blocks): the flags that are set in every row of a block,
+    ever: Array  # and those that are set in any.
 
 
 @compiled_inner
@@ -36,30 +40,34 @@ def mixed(bits: np.uint64) -> np.uint64:
 
 
 @compiled
-def fingerprints(bits: Array, labels: Array, keys: Array) -> None:
-    """A hash of each row and its label."""
+def add_hashes(bits: Array, keys: Array) -> None:
+    """Mix each row into its key."""
     for row in range(len(bits)):
-        key = np.uint64(labels[row])
+        key = mixed(keys[row])
         for column in range(bits.shape[1]):
             key += mixed(bits[row, column] + np.uint64(column + 1) * MIXER) >> np.uint64(1)
         keys[row] = mixed(key)
 
 
-def merge_equal(X: Array, labels: Array) -> tuple[Array, Array]:
+def merge_equal(rows: Packed, labels: Array) -> tuple[Array, Array]:
     """An order that puts equal rows together, and where each run of them starts and ends.
 
     Sorting by content also makes the result independent of the order in which the rows came.
     """
-    keys = np.empty(len(X), np.uint64)
+    count, keys = len(labels), labels.astype(np.uint64)
+    parts = [part.view(np.uint64) for part in rows if part.size]
     with np.errstate(over="ignore"):  # The hash wraps around on purpose.
-        fingerprints(X.view(np.uint64), labels, keys)
+        for part in parts:
+            add_hashes(part, keys)
     # With each row's number in the low bits of its key, a plain sort is a fast, stable argsort.
-    low_bits = np.uint64(2 ** len(X).bit_length() - 1)
-    numbered = np.sort((keys & ~low_bits) | np.arange(len(X), dtype=np.uint64))
-    order, starts_run = (numbered & low_bits).view(np.int64), np.ones(len(X) + 1, bool)
+    low_bits = np.uint64(2 ** count.bit_length() - 1)
+    numbered = np.sort((keys & ~low_bits) | np.arange(count, dtype=np.uint64))
+    order, starts_run = (numbered & low_bits).view(np.int64), np.ones(count + 1, bool)
     alike = 1 + np.flatnonzero((numbered[1:] ^ numbered[:-1]) <= low_bits)
-    rows, before = order[alike], order[alike - 1]
-    starts_run[alike] = (X[rows] != X[before]).any(axis=1) | (labels[rows] != labels[before])
+    these, before = order[alike], order[alike - 1]
+    starts_run[alike] = labels[these] != labels[before]
+    for part in parts:
+        starts_run[alike] |= (part[these] != part[before]).any(axis=1)
     return order, np.flatnonzero(starts_run)
 
 
@@ -160,7 +168,9 @@ def group_nearby(X: Array, size: int) -> tuple[Array, Array]:
 
 
 @compiled
-def fill_blocks(points: Array, blocks: Blocks, first_block: int, end_block: int) -> None:
+def fill_blocks(
+    points: Array, words: Array, blocks: Blocks, first_block: int, end_block: int
+) -> None:
     """Find the boxes, and copy the points into their blocks, padded with the last one."""
     for block in range(first_block, end_block):
         start, end = blocks.starts[block], blocks.starts[block + 1]
@@ -179,16 +189,24 @@ def fill_blocks(points: Array, blocks: Blocks, first_block: int, end_block: int)
             blocks.columns[block, varying] = column
             varying += 1
         blocks.varying[block] = varying
+        for word in range(words.shape[1]):
+            always = ever = words[start, word]
+            for i in range(BLOCK):
+                flags = blocks.words[block, word, i] = words[min(start + i, end - 1), word]
+                always, ever = always & flags, ever | flags
+            blocks.always[word, block], blocks.ever[word, block] = always, ever
 
 
-def make_blocks(points: Array, starts: Array) -> Blocks:
+def make_blocks(points: Packed, starts: Array) -> Blocks:
     """Blocks of the points, cut at `starts`."""
-    count, width = len(starts) - 1, points.shape[1]
+    count, width = len(starts) - 1, points.numbers.shape[1]
     low, high = np.empty((2, width, count))
     columns, varying = np.empty((count, width), np.uint32), np.empty(count, np.int64)
     values, first = aligned((count, width, BLOCK)), np.empty((count, width))
-    blocks = Blocks(values, starts, low, high, columns, varying, first)
-    in_blocks(lambda first, end: fill_blocks(points, blocks, first, end), count, width)
+    words = aligned((count, points.words.shape[1], BLOCK), np.uint64)
+    always, ever = np.empty((2, words.shape[1], count), np.uint64)
+    blocks = Blocks(values, starts, low, high, columns, varying, first, words, always, ever)
+    in_blocks(lambda first, end: fill_blocks(*points, blocks, first, end), count, 1 + width)
     return blocks
 
 

@@ -11,6 +11,7 @@ from helpers.core.checks import Array
 from helpers.engine.blocks import BLOCK, Blocks, aligned
 from helpers.engine.borrowing import borrowed
 from helpers.engine.compiled import compiled_inner, compiled_inner_sums, compiled_sums
+from helpers.engine.flags import Packed, count_bits
 from helpers.engine.shortlist import NO_LIMIT, Shortlist, offer, term
 from helpers.engine.sorting import sort_by
 
@@ -62,15 +63,19 @@ def add_terms(query: Array, values: Array, block: int, width: int, p: float, sum
 
 
 @compiled_inner_sums
-def measure(queries: Array, q: int, blocks: Blocks, block: int, p: float, spare: Spare) -> None:
+def measure(queries: Packed, q: int, blocks: Blocks, block: int, p: float, spare: Spare) -> None:
     """Set spare.sums[i] to the sum of |difference|**p between query q and row i of the block."""
     width, shared = blocks.varying[block], 0.0
     for j in range(width):
-        spare.query[j] = queries[q, blocks.columns[block, j]]
-    for j in range(width, queries.shape[1]):  # These columns are the same in every row.
-        shared += term(queries[q, blocks.columns[block, j]] - blocks.first[block, j], p)
+        spare.query[j] = queries.numbers[q, blocks.columns[block, j]]
+    for j in range(width, queries.numbers.shape[1]):  # These columns are the same in every row.
+        shared += term(queries.numbers[q, blocks.columns[block, j]] - blocks.first[block, j], p)
     for i in range(BLOCK):
         spare.sums[i] = shared
+    for word in range(queries.words.shape[1]):
+        flags = queries.words[q, word]
+        for i in range(BLOCK):
+            spare.sums[i] += count_bits(flags ^ blocks.words[block, word, i])
     if p == 1:  # With p spelled out, the compiler drops the tests in `term` from the loops.
         add_terms(spare.query, blocks.values, block, width, 1.0, spare.sums)
     elif p == 2:
@@ -79,20 +84,35 @@ def measure(queries: Array, q: int, blocks: Blocks, block: int, p: float, spare:
         add_terms(spare.query, blocks.values, block, width, p, spare.sums)
 
 
+@compiled_inner
+def sure_to_differ(always: Any, ever: Any, blocks: Blocks, word: int, block: Any) -> int:
+    """How many flags are always set on one side, and never on the other."""
+    return count_bits((always & ~blocks.ever[word, block]) | (blocks.always[word, block] & ~ever))
+
+
 @compiled_inner_sums
 def find_gaps(
-    queries: Array, first: int, last: int, blocks: Blocks, p: float, spare: Spare
+    queries: Packed, first: int, last: int, blocks: Blocks, p: float, spare: Spare
 ) -> None:
     """The sum across the gap from the group's box to each block's. No two rows can be nearer."""
     for block in range(len(spare.gaps)):
         spare.gaps[block] = 0.0
-    for column in range(queries.shape[1]):
-        start = end = queries[first, column]
+    for column in range(queries.numbers.shape[1]):
+        start = end = queries.numbers[first, column]
         for q in range(first, last):
-            start, end = min(start, queries[q, column]), max(end, queries[q, column])
+            start, end = (
+                min(start, queries.numbers[q, column]),
+                max(end, queries.numbers[q, column]),
+            )
         for block in range(len(spare.gaps)):
             gap = max(blocks.low[column, block] - end, start - blocks.high[column, block], 0.0)
             spare.gaps[block] += term(gap, p)
+    for word in range(queries.words.shape[1]):
+        always = ever = queries.words[first, word]
+        for q in range(first, last):
+            always, ever = always & queries.words[q, word], ever | queries.words[q, word]
+        for block in range(len(spare.gaps)):
+            spare.gaps[block] += sure_to_differ(always, ever, blocks, word, block)
 
 
 @compiled_inner
@@ -114,21 +134,26 @@ def next_ring(gaps: Array, limits: Array, first: int, last: int, ring: Array) ->
 
 @compiled_inner_sums
 def find_bounds(
-    queries: Array, first: int, last: int, blocks: Blocks, size: int, p: float, spare: Spare
+    queries: Packed, first: int, last: int, blocks: Blocks, size: int, p: float, spare: Spare
 ) -> None:
     """Each query's sum to each box of the ring, and the ring's order by their totals."""
     bounds, sides = spare.bounds, spare.sides
     for q in range(last - first):
         for i in range(size):
             bounds[q, i] = 0.0
-    for column in range(queries.shape[1]):
+    for column in range(queries.numbers.shape[1]):
         for i in range(size):
             sides[0, i] = blocks.low[column, spare.ring[i]]
             sides[1, i] = blocks.high[column, spare.ring[i]]
         for q in range(last - first):
-            value = queries[first + q, column]
+            value = queries.numbers[first + q, column]
             for i in range(size):
                 bounds[q, i] += term(max(sides[0, i] - value, value - sides[1, i], 0.0), p)
+    for word in range(queries.words.shape[1]):
+        for q in range(last - first):
+            flags = queries.words[first + q, word]
+            for i in range(size):
+                bounds[q, i] += sure_to_differ(flags, flags, blocks, word, np.uint64(spare.ring[i]))
     for i in range(size):
         spare.order[i], bounds[GROUP, i] = i, 0.0
         for q in range(last - first):
@@ -138,7 +163,7 @@ def find_bounds(
 
 @compiled_sums
 def search_boxes(
-    queries: Array, groups: Array, blocks: Blocks, p: float, shortlist: Shortlist, spare: Spare
+    queries: Packed, groups: Array, blocks: Blocks, p: float, shortlist: Shortlist, spare: Spare
 ) -> int:
     """Fill the shortlist, and return how many entries that took, or OUT_OF_ROOM.
 
@@ -173,12 +198,12 @@ def search_boxes(
 
 @compiled_sums
 def sum_distances(
-    queries: Array, blocks: Blocks, owners: Array, totals: Array, spare: Spare
+    queries: Packed, blocks: Blocks, owners: Array, totals: Array, spare: Spare
 ) -> None:
     """Add the Euclidean distance from query q to each row of block b to totals[q, owners[b]]."""
     for block in range(len(owners)):
         count = blocks.starts[block + 1] - blocks.starts[block]
-        for q in range(len(queries)):
+        for q in range(len(queries.numbers)):
             measure(queries, q, blocks, block, 2.0, spare)
             total = 0.0
             for i in range(BLOCK):

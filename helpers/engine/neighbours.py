@@ -5,6 +5,7 @@ directions that no box is out of reach, it comes from `products`.
 """
 
 from collections.abc import Callable
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from helpers.engine.blocks import BLOCK, aligned, group_nearby, make_blocks, mer
 from helpers.engine.borrowing import borrowed
 from helpers.engine.boxes import GROUP, OUT_OF_ROOM, make_spare, search_boxes
 from helpers.engine.compiled import compiled_sums
+from helpers.engine.flags import Packed, flag_columns, pack, unpack, zeros_or_ones
 from helpers.engine.products import TILE, Frame, multiply, slack_of, write_point
 from helpers.engine.shortlist import Shortlist, empty_shortlist, offer, settle
 
@@ -65,20 +67,15 @@ def search_products(
     return used
 
 
-def boxes_would_help(points: Array) -> bool:
-    """Whether the points are many for the number of directions in which they spread."""
-    if points.shape[1] <= 6:
+def boxes_would_help(numbers: Array) -> bool:
+    """Whether the rows are many for the number of directions in which they spread."""
+    if numbers.shape[1] <= 6:
         return True
-    sample = points[:64]  # They are in no order.
-    low, high = sample.min(axis=0), sample.max(axis=0)
-    spread = (sample - low) / ((high - low).max() or 1)
-    variances, two_valued = spread.var(axis=0), ((sample == low) | (sample == high)).all(axis=0)
-    others = variances[~two_valued] / (variances.max() or 1)
-    directions = others.sum() ** 2 / ((others**2).sum() or 1)
-    # Most blocks have only one value of a sparse 0/1 column, and skip it.
-    rates = (sample == high)[:, two_valued].mean(axis=0)
-    directions += (rates * (1 - rates)).sum() / 2
-    return directions < 0.55 * np.log2(len(points))
+    sample = numbers[:: 1 + len(numbers) // 64]
+    variances = (sample / (np.abs(sample).max() or 1)).var(axis=0)
+    shares = variances / (variances.max() or 1)
+    directions = shares.sum() ** 2 / ((shares**2).sum() or 1)
+    return directions < 0.55 * np.log2(len(numbers))
 
 
 class NeighbourIndex:
@@ -86,21 +83,25 @@ class NeighbourIndex:
 
     def __init__(self, X: Array, labels: Array, p: float) -> None:
         largest = require_measurable(X, p)
-        self.p = float(p)
-        self.merged, runs = merge_equal(X, labels)
+        self.p, self.is_flag = float(p), flag_columns(X)
+        rows = pack(X, self.is_flag)
+        self.by_boxes = p != 2 or X.shape[1] > products.WIDEST or boxes_would_help(rows.numbers)
+        if not self.by_boxes:
+            self.is_flag = np.zeros_like(self.is_flag)
+            rows = pack(X, self.is_flag)
+        self.merged, runs = merge_equal(rows, labels)
         # Where in `merged` each point's rows start, and how many they are.
         self.runs, self.counts = runs[:-1], np.diff(runs)
-        self.points = X.take(self.merged[self.runs], axis=0)
-        self.by_boxes = p != 2 or X.shape[1] > products.WIDEST or boxes_would_help(self.points)
         if self.by_boxes:
-            order, starts = group_nearby(self.points, BLOCK)
-            self.points = self.points.take(order, axis=0)
+            order, starts = group_nearby(X.take(self.merged[self.runs], axis=0), BLOCK)
             self.runs, self.counts = self.runs[order], self.counts[order]
+        first_rows = self.merged[self.runs]
+        self.points, self.labels = rows.take(first_rows), labels[first_rows]
+        if self.by_boxes:
             self.blocks = make_blocks(self.points, starts)
         else:
-            self.frame = products.frame_of(self.points, largest)
-            self.columns = products.as_columns(self.points, self.frame)
-        self.labels = labels[self.merged[self.runs]]
+            self.frame = products.frame_of(self.points.numbers, largest)
+            self.columns = products.as_columns(self.points.numbers, self.frame)
 
     def list_rows(self, found: Neighbours) -> Array:
         """The K nearest rows as (distances, positions): shape (queries, 2, K)."""
@@ -120,7 +121,9 @@ class NeighbourIndex:
     def answer(self, X: Array, k: int, summarise: Callable[[Neighbours], Array]) -> Array:
         """`summarise` the neighbours of X a chunk at a time, to one result for each row of X."""
         require_measurable(X, self.p)
-        size = min(GROUP, 1 + MOST_NEIGHBOURS // k)
+        if self.is_flag.any() and not zeros_or_ones(X)[self.is_flag].all():
+            return self._without_flags().answer(X, k, summarise)
+        size, packed = min(GROUP, 1 + MOST_NEIGHBOURS // k), pack(X, self.is_flag)
         if self.by_boxes:
             order, groups = group_nearby(X, size)
         else:
@@ -129,7 +132,7 @@ class NeighbourIndex:
 
         def answer_chunk(first: int) -> Array:
             cuts = groups[first : first + step + 1]
-            queries = X.take(order[cuts[0] : cuts[-1]], axis=0)
+            queries = packed.take(order[cuts[0] : cuts[-1]])
             return summarise(self._find(queries, cuts - cuts[0], k))
 
         chunks = range(0, len(groups) - 1, step)
@@ -138,21 +141,31 @@ class NeighbourIndex:
         results[order] = in_order
         return results
 
+    def _without_flags(self) -> "NeighbourIndex":
+        """The same points in the same boxes, for queries that have other values than 0 and 1."""
+        plain = copy(self)
+        plain.is_flag = np.zeros_like(self.is_flag)
+        plain.points = pack(unpack(self.points, self.is_flag), plain.is_flag)
+        plain.blocks = make_blocks(plain.points, self.blocks.starts)
+        return plain
+
     def _groups_per_chunk(self, n_groups: int, size: int, k: int) -> int:
-        work = size * self.points.size * (1 if self.p in (1, 2) else 100)  # Powers are far slower.
+        cells = self.points.numbers.size + self.points.words.size
+        work = size * cells * (1 if self.p in (1, 2) else 100)  # Powers are far slower.
         chunks = min(max(1, n_groups * (work + 4000 * size * k**0.5) // LEAST_WORK), 4)
         most_queries = min(MOST_QUERIES, MOST_NEIGHBOURS // k)
         if not self.by_boxes:
-            most_queries = min(most_queries, MOST_PAIRS // len(self.points), 256)
+            most_queries = min(most_queries, MOST_PAIRS // len(self.counts), 256)
         return max(1, int(min(-(-n_groups // chunks), most_queries // size, MOST_WORK // work)))
 
-    def _find(self, queries: Array, groups: Array, k: int) -> Neighbours:
-        room, used = len(queries) * (8 * min(k, len(self.points)) + 64) + 64 * BLOCK, OUT_OF_ROOM
+    def _find(self, queries: Packed, groups: Array, k: int) -> Neighbours:
+        count = len(queries.numbers)
+        room, used = count * (8 * min(k, len(self.counts)) + 64) + 64 * BLOCK, OUT_OF_ROOM
         while used == OUT_OF_ROOM:
             shortlist, used = self._shortlist(queries, groups, k, room)
             room *= 8
-        starts = np.zeros(len(queries) + 2, np.int64)
-        nearest = np.full((len(queries), k + k // 2 + 3), np.inf)  # It seldom overflows.
+        starts = np.zeros(count + 2, np.int64)
+        nearest = np.full((count, k + k // 2 + 3), np.inf)  # It seldom overflows.
         kept, sums = np.empty(used + 1, np.int64), np.empty(used)
         found, margin = (starts, kept, sums, nearest), (1 + TIE_TOLERANCE) ** self.p
         settle(shortlist, used, queries, self.points, self.counts, self.p, margin, found)
@@ -161,15 +174,20 @@ class NeighbourIndex:
             starts[:-1], kept[:end], sums[:end] ** root, np.sort(nearest)[:, :k] ** root
         )
 
-    def _shortlist(self, queries: Array, groups: Array, k: int, room: int) -> tuple[Shortlist, int]:
+    def _shortlist(
+        self, queries: Packed, groups: Array, k: int, room: int
+    ) -> tuple[Shortlist, int]:
         if self.by_boxes:
-            shortlist, spare = empty_shortlist(len(queries), k, room, 0.0), make_spare(self.blocks)
+            shortlist, spare = (
+                empty_shortlist(len(queries.numbers), k, room, 0.0),
+                make_spare(self.blocks),
+            )
             return shortlist, search_boxes(queries, groups, self.blocks, self.p, shortlist, spare)
-        shortlist = empty_shortlist(len(queries), k, room, self.frame.stretch)
-        points = products.room_for_points(len(queries), self.columns.shape[1])
+        shortlist = empty_shortlist(len(queries.numbers), k, room, self.frame.stretch)
+        points = products.room_for_points(len(queries.numbers), self.columns.shape[1])
         bounds = aligned((TILE * BLOCK,), np.float32)
         room_to_work = points, bounds, bounds.view(np.int32).reshape(TILE, BLOCK)
-        count = len(self.points)
+        count = len(self.counts)
         return shortlist, search_products(
-            queries, self.columns, count, self.frame, shortlist, room_to_work
+            queries.numbers, self.columns, count, self.frame, shortlist, room_to_work
         )

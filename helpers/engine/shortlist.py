@@ -14,6 +14,7 @@ from helpers.core.checks import Array
 from helpers.engine.blocks import BLOCK
 from helpers.engine.borrowing import borrowed
 from helpers.engine.compiled import compiled_inner, compiled_inner_sums, compiled_sums
+from helpers.engine.flags import Packed, count_bits
 
 EMPTY = np.int32(2**31 - 1)  # The key of an empty lane.
 NO_LIMIT = EMPTY - np.int32(1)
@@ -167,8 +168,8 @@ def sort_by_query(shortlist: Shortlist, used: int, starts: Array, kept: Array) -
 def settle(
     shortlist: Shortlist,
     used: int,
-    queries: Array,
-    points: Array,
+    queries: Packed,
+    points: Packed,
     counts: Array,
     p: float,
     margin: float,
@@ -180,15 +181,17 @@ def settle(
     """
     shortlist, queries, points, found = borrowed((shortlist, queries, points, found))
     starts, kept, sums, nearest = found
-    for q in range(len(queries)):
+    for q in range(len(nearest)):
         if shortlist.pending[q] > 3:
             lower_limit(shortlist, q)
     sort_by_query(shortlist, used, starts, kept)
     end = n_kept = 0
-    for q in range(len(queries)):
+    for q in range(len(nearest)):
         start, end, seen = end, starts[q + 1], 0
         for i in range(start, end):
-            sums[i] = minkowski_sum(queries, q, points, kept[i], p)
+            sums[i] = minkowski_sum(queries.numbers, q, points.numbers, kept[i], p)
+            for word in range(points.words.shape[1]):
+                sums[i] += count_bits(queries.words[q, word] ^ points.words[kept[i], word])
         for i in range(start, end):
             seen = keep_smallest(nearest, q, seen, sums[i], min(counts[kept[i]], shortlist.k))
         reach = nearest[q, 0] * margin if seen > nearest.shape[1] else np.inf

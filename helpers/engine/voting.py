@@ -14,28 +14,21 @@ MOST_TOTALS = 1_000_000  # Held at once, however many classes and values of K th
 
 
 @compiled_inner
-def share_votes(
-    distances: Array, counts: Array, k: int, below: float, above: float, votes: Array
-) -> None:
-    """Share k votes among neighbours. Neighbour i stands for counts[i] identical rows.
+def narrow(
+    distances: Array, counts: Array, voters: Array, count: int, k: int, below: float, above: float
+) -> tuple[int, float]:
+    """Keep the first `count` voters that are not beyond the K-th distance, in their order.
 
-    Distances from `below` to `above` are tied with the K-th. The products avoid branches.
+    Voter i stands for counts[i] identical rows. Those from `below` to `above` are tied with the
+    K-th, and split the votes that are left. Returns how many are kept, and a tied row's share.
     """
-    nearer, tied = 0, 0
-    for i in range(len(distances)):
+    kept = nearer = within = 0
+    for place in range(count):
+        i = voters[np.uint64(kept)] = voters[place]  # Writing every one beats a branch.
+        kept += distances[i] <= above
         nearer += counts[i] * (distances[i] < below)
-        tied += counts[i] * ((distances[i] >= below) & (distances[i] <= above))
-    share = (k - nearer) / tied  # Rows at the K-th distance split the votes that are left.
-    for i in range(len(distances)):
-        votes[i] = counts[i] * (1.0 if distances[i] < below else share) * (distances[i] <= above)
-
-
-@compiled_inner
-def weigh_by_distance(distances: Array, closest: float, votes: Array) -> None:
-    """Weigh votes in proportion to 1 / distance. If `closest` is 0, exact matches alone vote."""
-    for i in range(len(distances)):
-        if distances[i] > 0:
-            votes[i] *= closest / distances[i]
+        within += counts[i] * (distances[i] <= above)
+    return kept, (k - nearer) / (within - nearer)
 
 
 @compiled
@@ -45,32 +38,33 @@ def average(
     slots: Array,
     amounts: Array,
     ks: Array,
+    largest_first: Array,
     by_distance: bool,
-    tolerance: float,
     totals: Array,
 ) -> None:
-    """Set totals[query, k] to the vote-weighted mean of the neighbours.
+    """Set totals[k, slot, query] to the vote-weighted mean of the neighbours.
 
     Neighbour i holds amounts[i] in slots[i]: 1 in its class, or a value to be averaged.
     """
-    found, counts = borrowed((found, counts))
-    votes = np.empty(len(found.distances))
-    for q in range(len(totals)):
-        start, end = found.starts[q], found.starts[q + 1]
-        distances, own_counts, own = found.distances[start:end], counts[start:end], votes[start:end]
-        for j in range(len(ks)):
-            kth = found.nearest[q, ks[j] - 1]
-            below, above = kth * (1 - tolerance), kth * (1 + tolerance)
-            share_votes(distances, own_counts, ks[j], below, above, own)
-            if by_distance:
-                weigh_by_distance(distances, found.nearest[q, 0], own)
-            cast = 0.0
-            for i in range(end - start):
-                if own[i]:
-                    totals[q, j, slots[start + i]] += own[i] * amounts[start + i]
-                    cast += own[i]
-            for slot in range(totals.shape[2]):
-                totals[q, j, slot] /= cast
+    distances, counts = borrowed((found.distances, counts))
+    voters = np.empty(len(distances), np.uint32)
+    for q in range(len(found.nearest)):
+        count, closest = found.starts[q + 1] - found.starts[q], found.nearest[q, 0]
+        for place in range(count):
+            voters[place] = found.starts[q] + place
+        for j in largest_first:
+            kth, cast = found.nearest[q, ks[j] - 1], 0.0
+            below, above = kth * (1 - TIE_TOLERANCE), kth * (1 + TIE_TOLERANCE)
+            count, share = narrow(distances, counts, voters, count, ks[j], below, above)
+            for place in range(count):
+                i = voters[place]
+                vote = counts[i] * (1.0 if distances[i] < below else share)
+                if by_distance and distances[i] > 0:  # If `closest` is 0, exact matches alone vote.
+                    vote *= closest / distances[i]
+                totals[j, np.uint64(slots[i]), q] += vote * amounts[i]
+                cast += vote
+            for slot in range(totals.shape[1]):
+                totals[j, slot, q] /= cast
 
 
 def neighbour_means(
@@ -92,9 +86,11 @@ def neighbour_means(
         labels, counts = index.labels[found.points], index.counts[found.points]
         held, queries, pieces = (slots[labels], amounts[labels]), len(found.nearest), []
         for part in slices(len(ks), 1 + MOST_TOTALS // (queries * width)):
-            totals = np.zeros((queries, len(all_ks[part]), width))
-            average(found, counts, *held, all_ks[part], by_distance, TIE_TOLERANCE, totals)
-            pieces.append(keep(totals))
+            # With the queries last in memory, NumPy compares a few slots many times faster.
+            totals = np.zeros((len(all_ks[part]), width, queries))
+            largest_first = np.argsort(-all_ks[part])
+            average(found, counts, *held, all_ks[part], largest_first, by_distance, totals)
+            pieces.append(keep(totals.transpose(2, 0, 1)))
         return np.concatenate(pieces, axis=1)
 
     return index.answer(X, max(ks), summarise)

@@ -11,6 +11,7 @@ from helpers.core.labels import as_labels
 from helpers.core.tables import as_matrix, require_measurable
 from helpers.engine.blocks import BLOCK, make_blocks
 from helpers.engine.boxes import make_spare, sum_distances
+from helpers.engine.flags import flag_columns, pack
 
 
 def overlap(y: Labels, clusters: Labels) -> pd.DataFrame:
@@ -74,15 +75,16 @@ def silhouette(X: Table, clusters: Labels) -> float:
     starts = np.concatenate(
         [np.arange(a, b, BLOCK) for a, b in zip(ends - sizes, ends, strict=True)]
     )
-    blocks = make_blocks(matrix[order], np.append(starts, len(matrix)))
+    rows = pack(matrix, flag_columns(matrix))
+    blocks = make_blocks(rows.take(order), np.append(starts, len(matrix)))
     owners = codes[order[starts]]
 
     def total(chunk: slice) -> float:
         own = codes[chunk]
-        sums, rows = np.zeros((len(own), len(sizes))), np.arange(len(own))
-        sum_distances(matrix[chunk], blocks, owners, sums, make_spare(blocks))
-        a = sums[rows, own] / np.maximum(sizes[own] - 1, 1)
-        sums[rows, own] = np.inf
+        sums, each = np.zeros((len(own), len(sizes))), np.arange(len(own))
+        sum_distances(rows.take(chunk.start + each), blocks, owners, sums, make_spare(blocks))
+        a = sums[each, own] / np.maximum(sizes[own] - 1, 1)
+        sums[each, own] = np.inf
         b = (sums / sizes).min(axis=1)
         defined = (sizes[own] > 1) & (a + b > 0)
         return float(((b - a)[defined] / np.maximum(a, b)[defined]).sum())

@@ -13,6 +13,12 @@ def in_distant_groups(random, shape):
     return random.normal(size=shape) + 1e6 * random.integers(3, size=(shape[0], 1))
 
 
+def flags_and_numbers(random, shape):
+    X = (random.random(shape) < 0.1).astype(float)
+    X[:, ::9] = random.normal(size=X[:, ::9].shape)
+    return X
+
+
 KINDS = {
     "plain": lambda random, shape: random.normal(size=shape),
     "ties": lambda random, shape: random.integers(2, size=shape).astype(float),
@@ -20,6 +26,7 @@ KINDS = {
     "tiny": lambda random, shape: 1e-60 * random.normal(size=shape),
     "huge": lambda random, shape: 1e60 * random.normal(size=shape),
     "mixed scales": lambda random, shape: random.normal(size=shape) * np.logspace(-9, 9, shape[1]),
+    "flags and numbers": flags_and_numbers,
     "outlier": with_an_outlier,
     "distant groups": in_distant_groups,
 }

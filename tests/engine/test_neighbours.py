@@ -44,3 +44,16 @@ def test_queries_far_outside_the_rows(distance, by_boxes):
 def test_more_ties_than_the_shortlist_has_room_for(by_boxes):
     corners = np.unpackbits(np.arange(4096, dtype=">u2").view(np.uint8)).reshape(-1, 16)[:, 4:]
     assert_finds_the_nearest(corners.astype(float), np.full((70, 12), 0.5), 1, by_boxes)
+
+
+@pytest.mark.parametrize("distance", [knn.manhattan, knn.euclidean])
+@pytest.mark.parametrize("odd_value", [1, 0.3, -2])
+def test_many_flags_and_queries_that_are_neither_0_nor_1(distance, odd_value):
+    random = np.random.default_rng(0)
+    X = (random.random((2050, 150)) < np.geomspace(0.001, 0.5, 150)).astype(float)
+    X[-5:, 140] = odd_value
+    model = h.KNNClassifier(7, distance.__name__).fit(X[:2000], np.arange(2000) % 2)
+    distances, positions = model.kneighbors(X[2000:])
+    for query, near, rows in zip(X[2000:], distances, positions, strict=True):
+        assert np.allclose(near, np.sort(distance(X[:2000], query))[:7])
+        assert np.allclose(near, distance(X[rows], query))
