@@ -34,7 +34,7 @@ FORMATS |= {kind: [kind] for kind in FORMATS["all"]}
 
 def build(options: argparse.Namespace) -> None:
     from helpers.export.assembling import Report, assemble
-    from helpers.export.formats import typeset
+    from helpers.export.formats import typeset_all
     from helpers.export.word_styles import open_template
 
     folder, kinds = find_folder(), FORMATS[options.format]
@@ -56,9 +56,9 @@ def build(options: argparse.Namespace) -> None:
         body = assemble(chapters, scratch, language, not options.no_code, options.appendix)
         cover = Cover.of(settings, options.author, options.part)
         report = Report(body, cover, language, scratch, chapters)
-        for kind in kinds:
-            print(f"Typesetting the {kind.upper()}", flush=True)
-            files[out / f"{name}.{kind}"] = typeset(report, kind, settings)
+        print("Typesetting:", ", ".join(kinds).upper(), flush=True)
+        for kind, content in typeset_all(report, kinds, settings).items():
+            files[out / f"{name}.{kind}"] = content
     for path, content in predictions.items():  # A file may have been saved there meanwhile.
         require_replaceable(path, content)
     replace_files(files)

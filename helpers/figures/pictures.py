@@ -16,23 +16,17 @@ DPI = 150
 
 
 def pictures_of(figure: Figure, stored_as: str = "png") -> dict[str, Any]:
-    """The picture to be stored, and in a build both kinds, by media type. The figure is closed."""
-
-    def saved(kind: str) -> bytes:
-        file, undated = io.BytesIO(), {"Date": None} if kind == "svg" else None
-        figure.savefig(file, format=kind, dpi=DPI, metadata=undated)
-        return file.getvalue()
-
+    """The picture under its media type; in a build always SVG. The figure is closed."""
     ticks = [tick for ax in figure.axes for tick in (*ax.get_xticklabels(), *ax.get_yticklabels())]
     for text in (*ticks, *figure.findobj(Text)):  # Dollar signs in a label are not a formula.
         text.set_parse_math(text.get_text().startswith(r"$\mathdefault"))
-    pictures, in_build = {}, os.environ.get(VECTOR_VARIABLE)
-    if in_build or stored_as == "png":
-        pictures["image/png"] = base64.b64encode(saved("png")).decode()
-    if in_build or stored_as == "svg":
-        pictures["image/svg+xml"] = saved("svg").decode()
     plt.close(figure)
-    return pictures
+    file = io.BytesIO()
+    if stored_as == "svg" or os.environ.get(VECTOR_VARIABLE):
+        figure.savefig(file, format="svg", dpi=DPI, metadata={"Date": None})
+        return {"image/svg+xml": file.getvalue().decode()}
+    figure.savefig(file, format="png", dpi=DPI)
+    return {"image/png": base64.b64encode(file.getvalue()).decode()}
 
 
 def checksum(figure: Figure) -> str:
