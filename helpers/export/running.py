@@ -24,6 +24,8 @@ from helpers.files.datasets import BUNDLE
 from helpers.files.staging import STAGING_VARIABLE
 
 MOST_KERNELS = 4  # Each needs up to a gigabyte of memory.
+# Python's search for garbage would take a third of a short chapter's time, much of it at the exit.
+LESS_COLLECTING = "import atexit, gc; gc.set_threshold(100_000); atexit.register(gc.freeze)"
 
 
 def run(chapters: list[Chapter], staging: Path, vector: bool) -> None:
@@ -44,8 +46,7 @@ def run(chapters: list[Chapter], staging: Path, vector: bool) -> None:
 
 def batches(runs: list["Run"]) -> Iterator[list["Run"]]:
     """Our chapters share no files, and run side by side. A reader's own run singly, in turn."""
-    ours = {path.name for path in (BUNDLE / "notebooks").glob("0[0-8]_*.ipynb")}
-    for are_ours, group in groupby(runs, lambda one: one.chapter.path.name in ours):
+    for are_ours, group in groupby(runs, lambda one: one.is_ours):
         if are_ours:  # Adult's come last: by then, the overview has compiled their loops.
             yield sorted(group, key=lambda one: one.chapter.part not in ("overview", "iris"))
         else:
@@ -58,13 +59,15 @@ class Run:
     def __init__(self, chapter: Chapter, staging: Path, vector: bool) -> None:
         self.chapter, self.staging, self.vector = chapter, staging, vector
         self.current, self.is_stopped = 0, False
+        ours = (BUNDLE / "notebooks").glob("0[0-8]_*.ipynb")
+        self.is_ours = chapter.path.name in {path.name for path in ours}
         # With no folders to search, "python3" can only mean the interpreter that is running now.
         specs = KernelSpecManager(kernel_dirs=[])
         self.kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=specs)
 
     def execute(self) -> str:
         """Run every cell, and return a line that says how long it took."""
-        started = time.monotonic()
+        started, (arguments, variables) = time.monotonic(), self.kernel_options()
         client = NotebookClient(
             self.chapter.notebook,
             self.kernel,
@@ -72,21 +75,30 @@ class Run:
             record_timing=False,
             coalesce_streams=True,
             on_cell_start=self.before_cell,
-            extra_arguments=["--InlineBackend.figure_formats=svg"] if self.vector else [],
+            extra_arguments=arguments,
         )
-        variables = {STAGING_VARIABLE: str(self.staging), QUIET_VARIABLE: "1"}
-        variables[VECTOR_VARIABLE] = "1" if self.vector else ""
         self.require_going()
         try:
             client.execute(
                 cwd=str(self.chapter.path.parent.resolve()),
-                env=os.environ | variables | {"MPLBACKEND": "inline"},
+                env=os.environ | variables,
                 stderr=subprocess.DEVNULL,
                 cleanup_kc=True,
             )
         except Exception as error:  # A kernel's death surfaces as several kinds of error.
             raise BuildError(failure(self.chapter, self.current, error)) from None
         return f"{self.chapter.path.name} ... {time.monotonic() - started:.0f} s"
+
+    def kernel_options(self) -> tuple[list[str], dict[str, str]]:
+        """Its arguments, and its environment variables."""
+        arguments = ["--InlineBackend.figure_formats=svg"] if self.vector else []
+        variables = {STAGING_VARIABLE: str(self.staging), QUIET_VARIABLE: "1"}
+        variables |= {VECTOR_VARIABLE: "1" if self.vector else "", "MPLBACKEND": "inline"}
+        if self.is_ours:
+            arguments.append(f"--IPKernelApp.exec_lines={LESS_COLLECTING}")
+            # Idle threads would spin on a core that another chapter needs.
+            variables |= {"OPENBLAS_NUM_THREADS": "1", "OMP_WAIT_POLICY": "passive"}
+        return arguments, variables
 
     def before_cell(self, cell: Any, cell_index: int) -> None:
         self.current = cell_index
