@@ -195,6 +195,7 @@ def climb(
 ) -> list[Rung]:
     """Sweep K on each rung of the ladder, over the same folds of X and y. ks is the baseline's."""
     wider = [k for k in LADDER_KS if k <= len(X) // 2]
+    X = X.astype(dict.fromkeys(X.select_dtypes("str"), "category"))  # Quicker to encode.
     rungs = []
     with progress(len(ladder), "Ladder") as advance:
         for name, (columns, model) in ladder.items():

@@ -23,28 +23,31 @@ def is_ordered(column: pd.Series) -> bool:
     return isinstance(column.dtype, pd.CategoricalDtype) and bool(column.dtype.ordered)
 
 
-def cells_of(column: pd.Series) -> Array:
-    return np.asarray(column.array, dtype=object)
+def factorized(column: pd.Series) -> tuple[Array, Array]:
+    """Each cell's position among the distinct values, or -1 for a gap, and those values."""
+    cells = column.array
+    is_coded = isinstance(cells, pd.Categorical)  # Then no text needs comparing.
+    positions, values = pd.factorize(cells if is_coded else np.asarray(cells, dtype=object))
+    return positions, np.asarray(values, dtype=object)
 
 
 class CodeBook:
     """One text column's categories, sorted or in their declared order. Any gap comes last."""
 
     def __init__(self, column: pd.Series) -> None:
-        values = pd.unique(cells_of(column))
-        known = values[pd.notna(values)]
+        positions, known = factorized(column)
         if is_ordered(column):
             self.categories = column.cat.categories.tolist()
         else:
             self.categories = sorted(known, key=text_order)
         self.names, self.gap = [str(value) for value in self.categories], UNSEEN
-        if len(known) < len(values):
+        if (positions < 0).any():
             self.gap = len(self.names)
             self.names.append("(missing)")
 
     def codes(self, column: pd.Series, keep_gaps: bool = False) -> Array:
         """Each value's position in `names`, or UNSEEN. With `keep_gaps`, a gap is NaN."""
-        positions, values = pd.factorize(cells_of(column))
+        positions, values = factorized(column)
         lookup = {value: code for code, value in enumerate(self.categories)}
         codes = [lookup.get(value, UNSEEN) for value in values]
         if not is_text(column) and set(codes) == {UNSEEN}:
@@ -53,7 +56,7 @@ class CodeBook:
                 "Pass it in the same form both times."
             )
         gap = np.nan if keep_gaps and positions.min() < 0 else self.gap
-        return np.array([*codes, gap])[positions]  # pandas puts gaps at position -1.
+        return np.array([*codes, gap])[positions]
 
 
 def code_books(frame: pd.DataFrame) -> dict[Any, CodeBook]:

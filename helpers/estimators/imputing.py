@@ -22,7 +22,7 @@ from helpers.engine.neighbours import NeighbourIndex
 from helpers.engine.voting import neighbour_means
 from helpers.estimators.encoding import (
     OneHotEncoder,
-    cells_of,
+    factorized,
     is_ordered,
     require_numeric,
     text_order,
@@ -40,7 +40,7 @@ def mode(column: pd.Series) -> Any:
         numbers = column.to_numpy()
         values, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
     else:
-        codes, values = pd.factorize(cells_of(column))
+        codes, values = factorized(column)
         counts = np.bincount(codes + 1)[1:]  # Gaps have the code -1.
     if not len(values):
         raise nothing_to_learn(column.name)
@@ -71,13 +71,16 @@ def in_kind_of(column: pd.Series, numbers: Any) -> Any:
 
 def with_fills(column: pd.Series, fills: Any) -> pd.Series:
     """`fills` is one value for all the gaps, or a value for each."""
-    gaps, values = column.isna().to_numpy(), np.array(column, dtype=object)
+    gaps = column.isna().to_numpy()
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        fills = np.broadcast_to(np.array(fills, dtype=object), gaps.sum())
+        new = [fill for fill in pd.unique(fills) if fill not in column.cat.categories]
+        filled = column.cat.add_categories(new)
+        filled[gaps] = fills
+        return filled
+    values = np.array(column, dtype=object)
     values[gaps] = fills
-    filled = pd.Series(values, column.index, dtype=object)
-    if is_ordered(column):
-        order = dict.fromkeys([*column.cat.categories, *values[gaps]])
-        return filled.astype(pd.CategoricalDtype(list(order), ordered=True))
-    return filled.infer_objects()
+    return pd.Series(values, column.index, dtype=object).infer_objects()
 
 
 class Imputer(Transformer):
