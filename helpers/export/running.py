@@ -24,6 +24,9 @@ from helpers.files.datasets import BUNDLE
 from helpers.files.staging import STAGING_VARIABLE
 
 MOST_KERNELS = 4  # Each needs up to a gigabyte of memory.
+# Chapters that start together need different loops, so a first build compiles each only once.
+# The short ones at the end keep both cores busy.
+ORDER = "065372418"
 # Python's search for garbage would take a third of a short chapter's time, much of it at the exit.
 LESS_COLLECTING = "import atexit, gc; gc.set_threshold(100_000); atexit.register(gc.freeze)"
 
@@ -47,8 +50,8 @@ def run(chapters: list[Chapter], staging: Path, vector: bool) -> None:
 def batches(runs: list["Run"]) -> Iterator[list["Run"]]:
     """Our chapters share no files, and run side by side. A reader's own run singly, in turn."""
     for are_ours, group in groupby(runs, lambda one: one.is_ours):
-        if are_ours:  # Adult's come last: by then, the overview has compiled their loops.
-            yield sorted(group, key=lambda one: one.chapter.part not in ("overview", "iris"))
+        if are_ours:
+            yield sorted(group, key=lambda one: ORDER.index(one.chapter.path.name[1]))
         else:
             yield from ([one] for one in group)
 
