@@ -1,5 +1,7 @@
 """Read the rows to predict as the task's own table was read, and check that they fit it."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -67,38 +69,43 @@ def read_new_rows(path: str | Path, task: Task, id: Any = "") -> NewRows:
 
 
 def open_like(path: str | Path, task: Task) -> TableFile:
-    """A few rows say little about a header, but the task's names do."""
+    """A few rows say little about a header, so first try whether the file is headed like TABLE."""
     options = {key: value for key, value in task.origin.options.items() if key != "text"}
     if "header" not in options:
-        try:
-            file = TableFile(path, **options, header=task.origin.has_header)
-        except TableError:
-            return TableFile(path, **options)
-        cells = [str(cell) for cell in file.layout.names or file.layout.data[0].cells]
-        has_names = all(matching(name, cells) for name in task.X if not name.startswith("column "))
-        if has_names and (task.origin.has_header or not matching(task.X.columns[0], cells)):
-            return file
+        with suppress(TableError):  # If it is not, the reader decides, and reports any fault.
+            alike = TableFile(path, **options, header=task.origin.has_header)
+            if top_row_fits(alike, task):
+                return alike
     return TableFile(path, **options)
+
+
+def top_row_fits(file: TableFile, task: Task) -> bool:
+    """Whether it holds the task's names if TABLE had a header, and does not if TABLE had none."""
+    cells = [str(cell) for cell in file.layout.names or file.layout.data[0].cells]
+    if not task.origin.has_header:
+        return not matching(task.X.columns[0], cells)
+    named = [name for name in task.X if not name.startswith("column ")]
+    return all(matching(name, cells) for name in named)
 
 
 def names_in(file: TableFile, task: Task) -> dict[str, str | int]:
     """For each of its columns' names, what the reader calls it."""
     if file.layout.names:
         return {as_name(name): name for name in file.names}
-    columns = task.origin.columns
-    unlabelled = [name for name in columns if name != task.y.name]
-    filled = [
-        i
-        for i in range(file.layout.width)
-        if any(r.cells[i:] and r.cells[i] for r in file.layout.data)
-    ]
-    for places in (file.names, filled):
-        for order in (columns, unlabelled):
-            if len(order) == len(places):
-                return dict(zip(order, places, strict=True))
+    # Without a header, the columns must be TABLE's, with or without the label and empty columns.
+    labelled = task.origin.columns
+    unlabelled = [name for name in labelled if name != task.y.name]
+    for places in (file.names, filled_columns(file.layout.data)):
+        for names in (labelled, unlabelled):
+            if len(names) == len(places):
+                return dict(zip(names, places, strict=True))
     raise InputError(
         f"TO_PREDICT has no header, so it needs {len(unlabelled)} columns in TABLE's order."
     )
+
+
+def filled_columns(rows: Iterable[Row]) -> list[int]:
+    return sorted({place for row in rows for place, cell in enumerate(row.cells) if cell})
 
 
 def require_same_kind(column: pd.Series, known: pd.Series) -> None:
