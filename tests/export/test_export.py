@@ -110,6 +110,28 @@ def test_a_failing_cell_leaves_the_last_report(project, capsys):
     assert snapshot() == before
 
 
+def test_our_chapters_run_side_by_side_and_a_reader_s_own_in_turn(project, monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    meet = (
+        "import os, time\nopen('{}', 'w').close()\n"
+        "assert any(os.path.exists('{}') or time.sleep(0.1) for _ in range(600))"
+    )
+    add_notebook("01_adult_eda.ipynb", meet.format("one", "three"))
+    add_notebook("03_knn.ipynb", meet.format("three", "one"))
+    add_notebook("09_mine.ipynb", "import time\ntime.sleep(2)\nleft_open = open('nine', 'w')")
+    add_notebook("10_mine.ipynb", "import os\nassert {'one', 'nine'} <= set(os.listdir())")
+    assert main(["build", "--format", "html"]) == 0
+
+
+def test_a_failure_stops_the_chapter_beside_it(project, capsys, monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    add_notebook("00_overview.ipynb", "import time\ntime.sleep(120)\nopen('finished', 'w')")
+    add_notebook("03_knn.ipynb", "1 / 0")
+    assert main(["build"]) == 1
+    assert "03_knn.ipynb failed in cell 1" in capsys.readouterr().err
+    assert not Path("notebooks/finished").exists()
+
+
 @pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
 def test_ctrl_c_leaves_the_last_report(project, tmp_path):
     add_notebook(
@@ -271,3 +293,15 @@ def test_stored_outputs_follow_a_files_content(project):
     assert main(["refresh"]) == main(build) == 0
     Path("notebooks/a.csv").write_bytes(b"2\n")
     assert main(build) == 1
+
+
+def test_the_table_part_stands_alone_with_its_answer_first(whole):
+    add_notebook("10_mine.ipynb", "md:# Mine")
+    Path("notebooks/report.toml").write_text("table_title = 'Which flower?'", encoding="utf-8")
+    assert main(["build", "--no-run", "--part", "table", "--no-code"]) == 0
+    html = page("report/report-table.html")
+    assert html.title.text == "Which flower?"
+    assert len(html.select("h1[data-number]")) == 1
+    assert not re.search(r"[Cc]hapter|Adult|report\.toml|\bcell\b", html.main.text)
+    for text in (html.main.text, pdf_text("report/report-table.pdf")):
+        assert squeezed(text).index("withanaccuracyof") < squeezed(text).index("Somecolumnscannot")
