@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: report test lab refresh bench lint
+.PHONY: report test lab refresh bench bench-tables lint
 
 report: $(READY)
 	$(BIN)/course-report build $(OPTIONS)
@@ -18,6 +18,10 @@ refresh: $(READY)
 
 bench: $(READY)
 	$(BIN)/python tests/benchmarks/run.py $(OPTIONS)
+
+bench-tables: $(READY)
+	$(BIN)/python -m pip install --quiet --editable ".[bench]"
+	$(BIN)/python tests/benchmarks/real_tables.py
 
 lint: $(READY)
 	$(BIN)/ruff check .
