@@ -132,7 +132,7 @@ def test_a_second_table_is_aligned_by_name(task_of, new_rows):
     task = task_of(TABLE, options={"text": ["kind"]})
     new = new_rows("Colour,extra,size\nRED,01/02/2024,1\npink,x,2\n", task)
     assert new.X.to_dict("list") == {"size": [1, 2], "colour": ["red", "pink"]}
-    assert "1 new rows have an unseen 'colour': 'pink'" in new.notes
+    assert "'colour' is unseen in 1 of the new rows: 'pink'" in new.notes
 
 
 @pytest.mark.parametrize(
@@ -187,3 +187,31 @@ def test_an_empty_row_of_a_workbook_or_of_one_column_keeps_its_line(task_of, new
     )
     assert read_new_rows(tmp_path / "a.xlsx", task).lines.tolist() == [0, 2]
     assert new_rows('size\n1\n""\n2\n\n3\n', task).lines.tolist() == [0, 2, 4]
+
+
+def test_equal_passengers_are_separate_cases_despite_a_few_babies(task_of):
+    age = np.where(RANDOM.random(900) < 0.2, np.nan, RANDOM.integers(1, 60, 900))
+    age[:8] = 0.5
+    kind = RANDOM.choice(["p", "q"], 900)
+    nearly_kind = np.where(RANDOM.random(900) < 0.02, "r", np.char.add(kind, "s"))
+    table = pd.DataFrame({"age": age, "deck": RANDOM.choice(list("abc"), 900), "kind": kind})
+    assert len(set(task_of(table.assign(told=nearly_kind)).groups)) == 900
+
+
+@pytest.mark.parametrize(("labels", "groups"), [(["p", "q"], 300), (["p"], 201)])
+def test_a_hundred_equal_rows_are_copies_only_if_their_labels_agree(task_of, labels, groups):
+    table = pd.DataFrame(RANDOM.random((300, 2)), columns=["a", "b"])
+    table["kind"] = RANDOM.choice(["p", "q"], 300)
+    table.loc[:99, ["a", "b"]], table.loc[:99, "kind"] = 0, RANDOM.choice(labels, 100)
+    assert len(set(task_of(table).groups)) == groups
+
+
+def test_a_footer_of_the_first_table_costs_the_second_no_row(task_of, new_rows):
+    task = task_of(TABLE, options={"footer": 1})
+    assert len(task.X) == len(TABLE) - 1
+    assert len(new_rows("size,colour\n1.5,red\n2.5,red\n3.5,red\n", task).X) == 3
+
+
+def test_a_request_for_a_keyword_says_where_it_goes(task_of):
+    with pytest.raises(ValueError, match=r"day_first=.*READ_OPTIONS"):
+        task_of(TABLE.assign(day=["01/02/2024", "03/04/2024"] * 20))

@@ -18,12 +18,13 @@ def kinds_of(table: pd.DataFrame) -> Array:
 def agree_by_chance(X: pd.DataFrame, y: pd.Series) -> bool:
     """Whether equal rows are separate cases, in columns that allow only a few different rows.
 
-    Shuffling each column by itself destroys copies, but leaves as many chance agreements.
+    Shuffling each column within each class destroys copies, but leaves as many chance agreements.
     """
     if not all(is_coarse(column) for _, column in X.items()):
         return False
     random = np.random.RandomState(0)
-    shuffled = X.apply(lambda column: column.array[random.permutation(len(X))])
+    labels = pd.factorize(y)[0]
+    shuffled = X.apply(lambda column: column.array[np.lexsort((random.random(len(X)), labels))])
     kinds, kinds_by_chance = kinds_of(X).max() + 1, kinds_of(shuffled).max() + 1
     if kinds < FEW_KINDS:
         return kinds_by_chance < 3 * FEW_KINDS
@@ -36,9 +37,20 @@ def is_coarse(column: pd.Series) -> bool:
     """Categories, a few values, or whole numbers that fill their range, as ages do."""
     if is_text(column) or column.nunique() < FEW_KINDS:
         return True
-    if is_time(column) or (column.dropna() % 1).any():
+    if is_time(column) or (column.dropna() % 1 > 0).mean() > 0.1:  # A baby's age may be 0.5.
         return False
     return column.max() - column.min() < 2 * column.nunique()
+
+
+def is_common_case(kinds: Array, y: pd.Series) -> Array:
+    """For each row, whether its kind is far too frequent, and too mixed in its labels, for copies.
+
+    Customers who bought nothing can be such a kind, among others who all differ.
+    """
+    by_label = y.groupby(kinds).value_counts()
+    sizes, commonest = np.bincount(kinds), by_label.groupby(level=0).max().to_numpy()
+    is_frequent = sizes >= max(FEW_KINDS, 10 * np.median(sizes))
+    return (is_frequent & (sizes - commonest >= 3))[kinds]
 
 
 def joined(first: Array, second: Array) -> Array:

@@ -1,9 +1,12 @@
 """Find the column that a reader means."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from helpers.core.checks import InputError, listed
+from helpers.files.reading import TableError
 from helpers.files.spelling import did_you_mean, loosely
 
 
@@ -36,3 +39,14 @@ def find_columns(setting: str, wanted: Any, names: Collection[str]) -> list[str]
         return []
     items = [wanted] if isinstance(wanted, str | int) else wanted
     return [find_column(setting, item, names) for item in items]
+
+
+@contextmanager
+def naming_read_options() -> Iterator[None]:
+    """Where the reader asks for a keyword, say where the chapter takes it."""
+    try:
+        yield
+    except TableError as error:
+        if not re.search(r"[Pp]ass \w+=", str(error)):
+            raise
+        raise TableError(f"{error} Such keywords go in chapter 8's READ_OPTIONS.") from None

@@ -13,7 +13,7 @@ import pandas as pd
 from helpers.core.checks import Array, InputError, Labels, listed
 from helpers.core.tables import is_text
 from helpers.core.times import KINDS
-from helpers.files.own_table.names import as_name, find_column, matching
+from helpers.files.own_table.names import as_name, find_column, matching, naming_read_options
 from helpers.files.own_table.task import Task
 from helpers.files.reading import TableError
 from helpers.files.reading.rows import Delimited, Row
@@ -37,7 +37,17 @@ class NewRows:
 
 def read_new_rows(path: str | Path, task: Task, id: Any = "") -> NewRows:
     """The task's columns from a second file, with their types and spellings, and any `id`."""
-    file = open_like(path, task)
+    options = {key: value for key, value in task.origin.options.items() if key != "text"}
+    # Lines that were cut off TABLE could be rows here, so they are cut only if they must be.
+    if cuts := [key for key in ("skip", "footer") if options.get(key)]:
+        with suppress(TableError, InputError):
+            uncut = {key: value for key, value in options.items() if key not in cuts}
+            return rows_of(open_like(path, task, uncut), task, id)
+    with naming_read_options():
+        return rows_of(open_like(path, task, options), task, id)
+
+
+def rows_of(file: TableFile, task: Task, id: Any) -> NewRows:
     names = names_in(file, task)
     found = {name: matching(name, names) for name in task.X}
     if absent := [name for name, match in found.items() if match is None]:
@@ -59,6 +69,8 @@ def read_new_rows(path: str | Path, task: Task, id: Any = "") -> NewRows:
             X[name] = X[name] if name in task.origin.kept else respell(X[name], known)
             notes += unseen_values(X[name], known)
     rows, lines = rows_and_lines(file)
+    if lines[-1] >= len(lines):
+        notes.append("Each empty row gets an empty prediction, so that the others keep their lines")
     ids = None
     if id != "":
         id = find_column("ID", id, names, "TO_PREDICT")
@@ -68,9 +80,8 @@ def read_new_rows(path: str | Path, task: Task, id: Any = "") -> NewRows:
     return NewRows(X, lines, ids, notes)
 
 
-def open_like(path: str | Path, task: Task) -> TableFile:
+def open_like(path: str | Path, task: Task, options: dict[str, Any]) -> TableFile:
     """A few rows say little about a header, so first try whether the file is headed like TABLE."""
-    options = {key: value for key, value in task.origin.options.items() if key != "text"}
     if "header" not in options:
         with suppress(TableError):  # If it is not, the reader decides, and reports any fault.
             alike = TableFile(path, **options, header=task.origin.has_header)
@@ -133,7 +144,8 @@ def unseen_values(column: pd.Series, known: pd.Series) -> list[str]:
         )
     if unseen.empty:
         return []
-    return [f"{len(unseen):,} new rows have an unseen {known.name!r}: {listed(unseen.unique(), 3)}"]
+    examples = listed(unseen.unique(), 3)
+    return [f"{known.name!r} is unseen in {len(unseen):,} of the new rows: {examples}"]
 
 
 def rows_and_lines(file: TableFile) -> tuple[list[Row], Array]:

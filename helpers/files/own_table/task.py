@@ -12,8 +12,20 @@ from helpers.core.checks import Array, InputError, listed
 from helpers.core.tables import is_text
 from helpers.core.times import is_time
 from helpers.files.own_table.classes import require_classes, without_zero_decimals
-from helpers.files.own_table.copies import agree_by_chance, groups_of, joined, kinds_of
-from helpers.files.own_table.names import as_name, find_column, find_columns, matching
+from helpers.files.own_table.copies import (
+    agree_by_chance,
+    groups_of,
+    is_common_case,
+    joined,
+    kinds_of,
+)
+from helpers.files.own_table.names import (
+    as_name,
+    find_column,
+    find_columns,
+    matching,
+    naming_read_options,
+)
 from helpers.files.own_table.screening import could_name_groups, reason_to_set_aside
 from helpers.files.reading.options import Conventions
 from helpers.files.reading.table import TableFile
@@ -81,7 +93,8 @@ def read_task(
     id: a column that only names the rows. It may be in the file of new rows alone.
     order_by, group_by: columns that say when a row was recorded, and whose it is.
     """
-    file = TableFile(path, **(options or {}))
+    with naming_read_options():
+        file = TableFile(path, **(options or {}))
     names = {as_name(name): name for name in file.names}
     target, kept = find_column("TARGET", target, names), find_columns("KEEP", keep, names)
     grouping = find_columns("GROUP_BY", group_by, names)
@@ -94,7 +107,8 @@ def read_task(
     require_one_role(target, kept, unused, ordering)
 
     as_typed = [names[name] for name in (target, *unused) if name not in ordering]
-    table, conventions, _ = file.read(text=as_typed)
+    with naming_read_options():
+        table, conventions, _ = file.read(text=as_typed)
     origin = Origin(options or {}, conventions, [], bool(file.layout.names), kept)
     notes, table = [table.attrs["read"]], table.rename(columns=as_name)
     origin.columns = list(table)
@@ -162,9 +176,15 @@ def find_groups(X: pd.DataFrame, y: pd.Series, named: pd.DataFrame) -> tuple[Arr
         )
     elif kinds < len(X):
         sentence = (
-            f"The table has {len(X):,} rows but only {kinds:,} different ones. Copies are kept "
-            "together, so that no test row is a copy of a training row."
+            f"In the columns used, the {len(X):,} rows are only {kinds:,} different ones. Copies "
+            "are kept together, so that no test row is a copy of a training row."
         )
+        if (is_common := is_common_case(groups, y)).any():
+            groups = pd.factorize(np.where(is_common, kinds + np.arange(len(X)), groups))[0]
+            sentence += (
+                f" But {is_common.sum():,} rows count as separate cases, since very many share "
+                "their values while their labels differ."
+            )
     for _, column in named.items():
         groups = joined(groups, groups_of(column))
     if groups.max() + 1 < FEWEST_GROUPS:
