@@ -81,14 +81,17 @@ class Contest:
         That is, within half a standard error of the highest score. Of equal ones, the first.
         """
         best = max(candidate.score for candidate in candidates.values())
-        weights = row_weights(self.labels[self.held], self.is_balanced)
-        error = np.sqrt(best * (1 - best) * (weights**2).sum())
         merits = {
             name: (round(np.nan_to_num(each.area), 9), round(each.score, 9))
             for name, each in candidates.items()
-            if each.score >= best - error / 2 - 1e-12
+            if each.score >= best - self.standard_error(best) / 2 - 1e-12
         }
         return max(merits, key=merits.__getitem__)
+
+    def standard_error(self, score: float) -> float:
+        """How much such a `score` would vary between samples of as many held-out rows."""
+        weights = row_weights(self.labels[self.held], self.is_balanced)
+        return float(np.sqrt(score * (1 - score) * (weights**2).sum()))
 
     def summary(self, candidates: Mapping[str, Candidate]) -> pd.DataFrame:
         """The cross-validated scores of the named `candidates`."""

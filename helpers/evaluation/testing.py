@@ -67,7 +67,8 @@ class FinalTest:
     """The named `candidates` learn from `train`, and are scored on `test`.
 
     `board` has their scores, and the 95% interval of the `measure`, below the majority baseline's.
-    `guesses` and `shares` have each one's answers.
+    `guesses` and `shares` have each one's answers. `guessing` is the most that always naming one
+    class can score, even if that class is not the commonest in `train`.
     """
 
     def __init__(
@@ -89,3 +90,8 @@ class FinalTest:
         self.board = pd.DataFrame.from_dict(rows, "index")
         balanced = measure == "balanced accuracy"
         self.board[["low", "high"]] = [interval(x, test, balanced) for x in self.board[measure]]
+        self.guessing = (
+            1 / test.y.nunique() if balanced else test.y.value_counts().max() / len(test)
+        )
+        if balanced:  # Guessing then scores the same on any rows.
+            self.board.loc[BASELINE, ["low", "high"]] = self.board[measure][BASELINE]

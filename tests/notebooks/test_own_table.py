@@ -127,3 +127,10 @@ AWKWARD = {
 def test_a_table_that_is_accepted_runs_to_the_end(run, random, name):
     table = AWKWARD[name](random)
     assert "not clearly more than" in run(table, KEEP=list(table)).text
+
+
+def test_guessing_means_the_commonest_class_of_the_test(run, random):
+    share_of_b = np.where(np.arange(800) < 600, 0.35, 0.9)
+    table = noise(random, 800).assign(t=np.where(random.random(800) < share_of_b, "b", "a"))
+    chapter = run(table, ORDER_BY="row order")
+    assert f"less than the {(chapter.test.y == 'b').mean():.1%}" in chapter.text
