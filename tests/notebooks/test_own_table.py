@@ -126,7 +126,7 @@ AWKWARD = {
 @pytest.mark.parametrize("name", AWKWARD)
 def test_a_table_that_is_accepted_runs_to_the_end(run, random, name):
     table = AWKWARD[name](random)
-    assert "not clearly more than" in run(table, KEEP=list(table)).text
+    assert re.search("which is (not clearly more|less) than", run(table, KEEP=list(table)).text)
 
 
 def test_guessing_means_the_commonest_class_of_the_test(run, random):
