@@ -160,14 +160,14 @@ class Imputer(Transformer):
         gaps = frame.isna()
         if not gaps.to_numpy().any():
             return filled
-        donors, queries = self._positions(self._fill_simply(self.donors_), filled)
+        donors, queries, owners = self._positions(self._fill_simply(self.donors_), filled)
         for name in frame.columns[gaps.any()]:
             has_value, lacks_value = self.donors_[name].notna().to_numpy(), gaps[name].to_numpy()
-            others = [other for other in frame if other != name]
+            others = owners != frame.columns.get_loc(name)
             guesses = self._predict(
-                np.hstack([donors[other][has_value] for other in others]),
+                donors[has_value].compress(others, axis=1),
                 self.donors_[name][has_value],
-                np.hstack([queries[other][lacks_value] for other in others]),
+                queries[lacks_value].compress(others, axis=1),
             )
             filled[name] = self._fill(frame[name], guesses)
         return filled
@@ -208,16 +208,16 @@ class Imputer(Transformer):
         values[np.isnan(values)] = fills
         return pd.Series(values, column.index)
 
-    def _positions(self, donors: pd.DataFrame, queries: pd.DataFrame) -> list[dict[Any, Array]]:
-        """For both tables, each column as the coordinates in which distance is measured."""
-        steps = {
-            name: (OneHotEncoder() if name in self.text_columns_ else ZScore()).fit(donors[[name]])
-            for name in donors
-        }
-        return [
-            {name: step.transform(table[[name]]).to_numpy() for name, step in steps.items()}
-            for table in (donors, queries)
-        ]
+    def _positions(self, donors: pd.DataFrame, queries: pd.DataFrame) -> tuple[Array, Array, Array]:
+        """Both tables in the coordinates in which distance is measured, and each one's column."""
+        scaler, widths = ZScore().fit(donors), [1] * donors.shape[1]
+        tables = [scaler.transform(table) for table in (donors, queries)]
+        if self.text_columns_:
+            encoder = OneHotEncoder().fit(tables[0])
+            tables, books = [encoder.transform(table) for table in tables], encoder.code_books_
+            widths = [len(books[name].names) if name in books else 1 for name in donors]
+        owners = np.repeat(np.arange(len(widths)), widths)
+        return as_matrix(tables[0]), as_matrix(tables[1]), owners
 
     def _predict(self, X: Array, target: pd.Series, queries: Array) -> Any:
         k = min(self.n_neighbors or NEIGHBOURS, len(X))
