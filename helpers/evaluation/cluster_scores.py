@@ -17,7 +17,10 @@ from helpers.engine.flags import flag_columns, pack
 def overlap(y: Labels, clusters: Labels) -> pd.DataFrame:
     """How many rows of each class (columns) are in each cluster (rows)."""
     require_same_rows(y=y, clusters=clusters)
-    return pd.crosstab(np.asarray(as_labels(clusters, "clusters")), np.asarray(as_labels(y)))
+    rows, names = pd.factorize(np.asarray(as_labels(clusters, "clusters")), sort=True)
+    columns, classes = pd.factorize(np.asarray(as_labels(y)), sort=True)
+    counts = np.bincount(rows * len(classes) + columns, minlength=len(names) * len(classes))
+    return pd.DataFrame(counts.reshape(len(names), -1), names, classes)
 
 
 def match_clusters(y: Labels, clusters: Labels) -> dict[Any, Any]:
