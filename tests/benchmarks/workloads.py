@@ -50,11 +50,11 @@ def knn(name, X, y, queries, k, metric, share=0.99):
         rows = (np.ascontiguousarray(table, np.float32) for table in (queries, X))
         return vote(faiss.knn(*rows, k)[1])
 
-    peers = {"scikit-learn brute": partial(scikit, "brute")} if X.size * len(queries) < 4e10 else {}
+    peers = {"scikit-learn brute": partial(scikit, "brute")}
     if X.shape[1] <= 16:  # With more columns a k-d tree is many times slower than brute force.
         peers |= {f"cKDTree, leaf {leaf}": partial(scipy, leaf) for leaf in (16, 48)}
-        if X.shape[1] <= 4 and len(X) > 20_000:  # And with so few it is the other way round.
-            peers.pop("scikit-learn brute", None)
+        if X.shape[1] <= 6 and len(X) > 40_000:  # And with so few it is the other way round.
+            del peers["scikit-learn brute"]
     elif metric == "euclidean" and find_spec("faiss"):
         peers["faiss, float32"] = with_faiss
     model = h.KNNClassifier(k, metric)
