@@ -106,7 +106,7 @@ def move_forward(
 
 @compiled_inner
 def cut_near(keys: Array, order: Array, start: int, end: int, pivot: float, size: int) -> int:
-    """Quickselect: cut near the middle, without parting equal keys unless all are equal.
+    """Quickselect: cut near the middle, and part equal keys only to avoid a sliver.
 
     Few rows are cut exactly after whole blocks, so that little is padded. Many can be cut roughly.
     """
@@ -120,12 +120,13 @@ def cut_near(keys: Array, order: Array, start: int, end: int, pivot: float, size
             high = below
         else:
             above = move_forward(keys, order, below, high, pivot, True)
-            if target >= above:
-                low = above
-            elif above < end and (below == start or above - target < target - below):
-                return above
-            else:
-                return below if below > start else target
+            if target < above:
+                nearer = above if above - target < target - below else below
+                for cut in (nearer, above + below - nearer):
+                    if min(cut - start, end - cut) > size // 8:
+                        return cut
+                return target
+            low = above
         pivot = keys[(low + high) // 2]
 
 
