@@ -23,7 +23,7 @@ class UsualClass:
     def __init__(self, column: pd.Series, labels: Array, overall: Array) -> None:
         codes, self.categories = pd.factorize(column, use_na_sentinel=False)
         counts = np.zeros((len(self.categories) + 1, len(overall)))  # The last is for the unseen.
-        np.add.at(counts, (codes, labels), 1)
+        np.add.at(counts, (codes, labels), 1.0)
         shares = (counts + SMOOTHING * overall) / (counts.sum(axis=1, keepdims=True) + SMOOTHING)
         self.usual = shares.argmax(axis=1)
         self.share = shares[:, 1] if len(overall) == 2 else shares.max(axis=1)

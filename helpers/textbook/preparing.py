@@ -42,7 +42,7 @@ def z_scores(X: np.ndarray, mean: np.ndarray, deviation: np.ndarray) -> np.ndarr
 def class_rates(codes: np.ndarray, y: np.ndarray, n_codes: int, smoothing: float) -> np.ndarray:
     """For each of n_codes values, the share of each class in y among the rows with that code."""
     counts = np.zeros((n_codes, y.max() + 1))
-    np.add.at(counts, (codes, y), 1)  # Each row adds 1 at its own code and class.
+    np.add.at(counts, (codes, y), 1.0)  # Each row adds 1 at its own code and class.
     overall = np.bincount(y) / len(y)
     counts += smoothing * overall  # Imaginary rows, in the mix of the whole table.
     return counts / counts.sum(axis=1, keepdims=True)
