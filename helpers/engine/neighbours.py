@@ -67,15 +67,15 @@ def search_products(
     return used
 
 
-def boxes_would_help(numbers: Array) -> bool:
-    """Whether the rows are many for the number of directions in which they spread."""
+def boxes_would_help(numbers: Array, rows: Array) -> bool:
+    """Whether these rows, in no order, are many for the directions in which they spread."""
     if numbers.shape[1] <= 6:
         return True
-    sample = numbers[:: 1 + len(numbers) // 64]
+    sample = numbers[rows[:64]]
     variances = (sample / (np.abs(sample).max() or 1)).var(axis=0)
     shares = variances / (variances.max() or 1)
     directions = shares.sum() ** 2 / ((shares**2).sum() or 1)
-    return directions < 0.55 * np.log2(len(numbers))
+    return directions < 0.55 * np.log2(len(rows))
 
 
 class NeighbourIndex:
@@ -85,23 +85,22 @@ class NeighbourIndex:
         largest = require_measurable(X, p)
         self.p, self.is_flag = float(p), flag_columns(X)
         rows = pack(X, self.is_flag)
-        self.by_boxes = p != 2 or X.shape[1] > products.WIDEST or boxes_would_help(rows.numbers)
-        if not self.by_boxes:
-            self.is_flag = np.zeros_like(self.is_flag)
-            rows = pack(X, self.is_flag)
         self.merged, runs = merge_equal(rows, labels)
         # Where in `merged` each point's rows start, and how many they are.
         self.runs, self.counts = runs[:-1], np.diff(runs)
+        distinct, has_products = self.merged[self.runs], p == 2 and X.shape[1] <= products.WIDEST
+        self.by_boxes = not has_products or boxes_would_help(rows.numbers, distinct)
         if self.by_boxes:
-            order, starts = group_nearby(X.take(self.merged[self.runs], axis=0), BLOCK)
-            self.runs, self.counts = self.runs[order], self.counts[order]
-        first_rows = self.merged[self.runs]
-        self.points, self.labels = rows.take(first_rows), labels[first_rows]
-        if self.by_boxes:
+            order, starts = group_nearby(X.take(distinct, axis=0), BLOCK)
+            self.runs, self.counts, distinct = self.runs[order], self.counts[order], distinct[order]
+            self.points = rows.take(distinct)
             self.blocks = make_blocks(self.points, starts)
         else:
+            self.is_flag = np.zeros_like(self.is_flag)
+            self.points = pack(X, self.is_flag).take(distinct)
             self.frame = products.frame_of(self.points.numbers, largest)
             self.columns = products.as_columns(self.points.numbers, self.frame)
+        self.labels = labels[distinct]
 
     def list_rows(self, found: Neighbours) -> Array:
         """The K nearest rows as (distances, positions): shape (queries, 2, K)."""
