@@ -153,7 +153,7 @@ class Transformer(Estimator):
         if isinstance(X, pd.DataFrame):
             return result
         if getattr(self, "_sklearn_output_config", {}).get("transform") == "pandas":
-            return result.set_axis(self.get_feature_names_out(), axis="columns")
+            return result.set_axis(self.get_feature_names_out(), axis="columns").copy()
         values = result.to_numpy()
         if np.may_share_memory(values, rows):
             return values.copy()

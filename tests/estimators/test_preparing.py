@@ -156,3 +156,13 @@ def test_neighbour_fill_does_not_let_large_units_decide():
 def test_a_new_number_takes_the_rates_of_the_nearest_known_one():
     encoder = ValueDifferenceEncoder().fit([[0]] * 5 + [[10]] * 5, [0] * 5 + [1] * 5)
     assert np.array_equal(encoder.transform([[4], [6]]), encoder.transform([[0], [10]]))
+
+
+@pytest.mark.parametrize("step", [Imputer, OrdinalEncoder, OneHotEncoder, ZScore])
+@pytest.mark.parametrize("output", ["default", "pandas"])
+@pytest.mark.parametrize("dtype", [int, float])
+def test_writing_to_a_result_leaves_the_input_alone(step, output, dtype):
+    X = np.array([[1, 2], [3, 5]], dtype)
+    result = step().set_output(transform=output).fit_transform(X)
+    getattr(result, "iloc", result)[0, 0] = 9
+    assert X.tolist() == [[1, 2], [3, 5]]
