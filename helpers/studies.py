@@ -10,7 +10,7 @@ import pandas as pd
 
 from helpers.core.base import clone
 from helpers.core.checks import Array, InputError, listed
-from helpers.core.chunks import progress
+from helpers.core.chunks import in_parallel
 from helpers.estimators.chain import Chain
 from helpers.estimators.encoding import OneHotEncoder, OrdinalEncoder
 from helpers.estimators.imputing import Imputer
@@ -196,13 +196,13 @@ def climb(
     """Sweep K on each rung of the ladder, over the same folds of X and y. ks is the baseline's."""
     wider = [k for k in LADDER_KS if k <= len(X) // 2]
     X = X.astype(dict.fromkeys(X.select_dtypes("str"), "category"))  # Quicker to encode.
-    rungs = []
-    with progress(len(ladder), "Ladder") as advance:
-        for name, (columns, model) in ladder.items():
-            sweep = sweep_k(model, X[columns], y, ks if name == "baseline" else wider, folds)
-            rungs.append(Rung(name, columns, model, sweep))
-            advance(1)
-    return rungs
+
+    def sweep_rung(name: str) -> Rung:
+        columns, model = ladder[name]
+        sweep = sweep_k(model, X[columns], y, ks if name == "baseline" else wider, folds)
+        return Rung(name, columns, model, sweep)
+
+    return in_parallel(sweep_rung, list(ladder), "Ladder")
 
 
 def best_rung(rungs: list[Rung]) -> Rung:
