@@ -17,7 +17,7 @@ from helpers.core.checks import (
     require_number,
 )
 from helpers.core.labels import encode_labels
-from helpers.core.tables import as_frame, as_matrix, as_rows
+from helpers.core.tables import as_frame, as_matrix, as_rows, holds_only_numbers
 from helpers.engine import cart, pruning
 from helpers.engine.growing import find_leaves, grow_tree
 from helpers.estimators import tree_nodes
@@ -28,7 +28,7 @@ CRITERIA = {"gini": cart.GINI, "entropy": cart.ENTROPY}
 
 
 def books_by_place(X: pd.DataFrame | Array) -> dict[int, CodeBook]:
-    if isinstance(X, np.ndarray) and X.dtype.kind in "biuf":
+    if holds_only_numbers(X):
         return {}
     return code_books(as_frame(X).set_axis(range(X.shape[1]), axis="columns"))
 
