@@ -76,22 +76,20 @@ class Contest:
         return self._judge(models, {}, np.mean([each.shares for each in candidates], axis=0))
 
     def choose(self, candidates: Mapping[Any, Candidate]) -> Any:
-        """The name of the best in ROC area, among those that score about as well as any.
-
-        That is, within half a standard error of the highest score. Of equal ones, the first.
-        """
-        best = max(candidate.score for candidate in candidates.values())
+        """The name of the best in ROC area among the tied `candidates`. Of equals, the first."""
+        lowest = self.lowest_tied(candidates)
         merits = {
             name: (round(np.nan_to_num(each.area), 9), round(each.score, 9))
             for name, each in candidates.items()
-            if each.score >= best - self.standard_error(best) / 2 - 1e-12
+            if each.score >= lowest - 1e-12
         }
         return max(merits, key=merits.__getitem__)
 
-    def standard_error(self, score: float) -> float:
-        """How much such a `score` would vary between samples of as many held-out rows."""
+    def lowest_tied(self, candidates: Mapping[Any, Candidate]) -> float:
+        """The score that is half a standard error below the highest of the `candidates`."""
+        best = max(candidate.score for candidate in candidates.values())
         weights = row_weights(self.labels[self.held], self.is_balanced)
-        return float(np.sqrt(score * (1 - score) * (weights**2).sum()))
+        return float(best - np.sqrt(best * (1 - best) * (weights**2).sum()) / 2)
 
     def summary(self, candidates: Mapping[str, Candidate]) -> pd.DataFrame:
         """The cross-validated scores of the named `candidates`."""
