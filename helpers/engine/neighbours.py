@@ -176,17 +176,15 @@ class NeighbourIndex:
     def _shortlist(
         self, queries: Packed, groups: Array, k: int, room: int
     ) -> tuple[Shortlist, int]:
+        count, stretch = len(queries.numbers), 0.0 if self.by_boxes else self.frame.stretch
+        shortlist = empty_shortlist(count, k, room, stretch)
         if self.by_boxes:
-            shortlist, spare = (
-                empty_shortlist(len(queries.numbers), k, room, 0.0),
-                make_spare(self.blocks),
-            )
+            spare = make_spare(self.blocks)
             return shortlist, search_boxes(queries, groups, self.blocks, self.p, shortlist, spare)
-        shortlist = empty_shortlist(len(queries.numbers), k, room, self.frame.stretch)
-        points = products.room_for_points(len(queries.numbers), self.columns.shape[1])
+        points = products.room_for_points(count, self.columns.shape[1])
         bounds = aligned((TILE * BLOCK,), np.float32)
         room_to_work = points, bounds, bounds.view(np.int32).reshape(TILE, BLOCK)
-        count = len(self.counts)
-        return shortlist, search_products(
-            queries.numbers, self.columns, count, self.frame, shortlist, room_to_work
+        used = search_products(
+            queries.numbers, self.columns, len(self.counts), self.frame, shortlist, room_to_work
         )
+        return shortlist, used

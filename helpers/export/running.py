@@ -70,7 +70,8 @@ class Run:
 
     def execute(self) -> str:
         """Run every cell, and return a line that says how long it took."""
-        started, (arguments, variables) = time.monotonic(), self.kernel_options()
+        started = time.monotonic()
+        arguments, variables = self.kernel_options()
         client = NotebookClient(
             self.chapter.notebook,
             self.kernel,
