@@ -14,11 +14,13 @@ from helpers.core.checks import Array
 from helpers.core.chunks import in_parallel
 from helpers.core.tables import require_measurable
 from helpers.engine import products
-from helpers.engine.blocks import BLOCK, aligned, group_nearby, make_blocks, merge_equal
+from helpers.engine.blocks import BLOCK, aligned, make_blocks
 from helpers.engine.borrowing import borrowed
 from helpers.engine.boxes import GROUP, OUT_OF_ROOM, make_spare, search_boxes
 from helpers.engine.compiled import compiled_sums
 from helpers.engine.flags import Packed, flag_columns, pack, unpack, zeros_or_ones
+from helpers.engine.grouping import group_nearby
+from helpers.engine.merging import merge_equal
 from helpers.engine.products import TILE, Frame, multiply, slack_of, write_point
 from helpers.engine.shortlist import Shortlist, empty_shortlist, offer, settle
 
