@@ -1,6 +1,5 @@
 """Turn a caller's table into checked rows or numbers, before any compiled loop sees it."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -123,20 +122,6 @@ def as_floats(X: Table, allow_gaps: bool = False) -> Array:
         bad = np.isnan(matrix).any(axis=0)
         raise InputError(f"Column {listed(names[bad])} has gaps (NaN). Fill them with Imputer.")
     return matrix
-
-
-def require_measurable(matrix: Array, power: float) -> float:
-    """Refuse values whose differences, raised to `power`, would not fit in a float64.
-
-    Returns the largest size of a value.
-    """
-    largest = max(matrix.max(), -matrix.min())
-    if largest and (power * math.log10(largest) > 290 or power * math.log10(largest) < -250):
-        raise InputError(
-            f"Values of size {largest:.0e} raised to the power {power:g} leave the range of "
-            "float64, so distances cannot be measured. Rescale the columns with ZScore."
-        )
-    return float(largest)
 
 
 def time_types(X: pd.DataFrame | Array) -> dict[int, Any]:

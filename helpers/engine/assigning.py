@@ -68,7 +68,7 @@ def make_spare(rows: Rows) -> Spare:
 
 @compiled_inner
 def squared_distance(X: Array, row: int, centres: Array, centre: int) -> float:
-    """Unlike `minkowski_sum` it adds in order, so that ties fall alike on every processor."""
+    """Unlike `squared_sum` it adds in order, so that ties fall alike on every processor."""
     total = 0.0
     for column in range(X.shape[1]):
         total += (X[row, column] - centres[centre, column]) ** 2

@@ -4,11 +4,9 @@ Such a *flag* adds 1 to a Minkowski sum if it differs, whatever the power. One-h
 tables that are nearly all flags.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba import types
-from numba.extending import intrinsic, overload
 
 from helpers.core.checks import Array
 
@@ -21,6 +19,9 @@ class Packed(NamedTuple):
 
     def take(self, rows: Array) -> "Packed":
         return Packed(self.numbers.take(rows, axis=0), self.words.take(rows, axis=0))
+
+    def part(self, rows: slice) -> "Packed":
+        return Packed(self.numbers[rows], self.words[rows])
 
 
 def zeros_or_ones(X: Array) -> Array:
@@ -50,20 +51,3 @@ def unpack(rows: Packed, is_flag: Array) -> Array:
     X[:, ~is_flag] = rows.numbers
     X[:, is_flag] = np.unpackbits(rows.words.view(np.uint8), axis=1, count=is_flag.sum())
     return X
-
-
-def count_bits(word: Any) -> int:
-    return int(word).bit_count()
-
-
-@intrinsic
-def population_count(typing_context: Any, word: Any) -> Any:
-    return types.int64(word), lambda context, builder, signature, values: builder.ctpop(values[0])
-
-
-@overload(count_bits)
-def count_bits_in_a_loop(word: Any) -> Any:
-    def implementation(word: Any) -> Any:
-        return population_count(word)  # type: ignore[call-arg]  # numba supplies the context.
-
-    return implementation

@@ -1,17 +1,23 @@
 """Put nearby rows together, by cutting them in two along the widest column again and again."""
 
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from helpers.core.checks import Array
 from helpers.core.chunks import in_parallel
-from helpers.engine.blocks import BLOCK
 from helpers.engine.borrowing import borrowed
 from helpers.engine.compiled import compiled, compiled_inner
+from helpers.engine.leaves import LEAF
 
 SAMPLE = 16  # About this many rows decide which column is the widest, and where its middle is.
 PART = 30_000  # Rows are cut into parts of at most this many, which the cores then share.
+
+
+class Groups(NamedTuple):
+    order: Array  # Group i is the rows order[starts[i] : starts[i + 1]].
+    starts: Array
+    spans: Array  # For each group, the size of the part that was cut just after it.
 
 
 @compiled_inner
@@ -74,38 +80,43 @@ def cut_near(keys: Array, order: Array, start: int, end: int, pivot: float, size
 
 
 @compiled
-def halve(X: Array, order: Array, size: int, keys: Array, edges: Array, sums: Array) -> int:
-    """Halve `order` along the widest column until no part exceeds `size`. Return their number.
+def halve(X: Array, order: Array, size: int, span: int, keys: Array, sums: Array) -> Array:
+    """Halve `order` along the widest column until no part exceeds `size`.
 
-    `edges` gets where the parts start. The ends of those still waiting are stacked at its back.
+    Returns two rows: where each part ends, and the size of the part that was cut there, which at
+    the very end is `span`.
     """
+    cuts = np.empty((len(order) + 1, 2), np.int64)  # Those still ahead are stacked at its back.
     X, order, keys, sums = borrowed((X, order, keys, sums))
-    parts, waiting, edges[0], edges[-1] = 0, 1, 0, len(order)
+    start, parts, waiting = 0, 0, 1
+    cuts[-1, 0], cuts[-1, 1] = len(order), span
     while waiting:
-        start, end = edges[parts], edges[-waiting]
+        end = cuts[-waiting, 0]
         if end - start <= size:
-            parts, waiting = parts + 1, waiting - 1
-            edges[parts] = end
+            cuts[parts, 0], cuts[parts, 1] = end, cuts[-waiting, 1]
+            start, parts, waiting = end, parts + 1, waiting - 1
             continue
         column, middle = widest_column(X, order, start, end, sums)
-        for i in range(start, end):
-            keys[i] = X[order[i], column]
+        for i in range(np.uint64(start), np.uint64(end)):
+            keys[i] = X[np.uint64(order[i]), np.uint64(column)]
         waiting += 1
-        edges[-waiting] = cut_near(keys, order, start, end, middle, min(size, BLOCK))
-    return parts
+        cuts[-waiting, 0] = cut_near(keys, order, start, end, middle, min(size, LEAF))
+        cuts[-waiting, 1] = end - start
+    return cuts[:parts].T
 
 
-def group_nearby(X: Array, size: int) -> tuple[Array, Array]:
-    """An order of the rows, and where in it groups of at most `size` nearby ones start and end."""
+def group_nearby(X: Array, size: int) -> Groups:
+    """Groups of at most `size` nearby rows."""
     order = np.arange(len(X))
 
-    def cut(start: int, end: int, most: int) -> Array:
-        edges, sums = np.empty(end - start + 3, np.int64), np.empty((2, X.shape[1]))
-        parts = halve(X, order[start:end], most, np.empty(end - start), edges, sums)
-        return start + edges[1 : parts + 1]
+    def cut_up(start: int, end: int, span: int, most: int = size) -> Array:
+        room = np.empty(end - start), np.empty((2, X.shape[1]))
+        return halve(X, order[start:end], most, span, *room) + np.array([[start], [0]])
 
     if len(X) <= PART:
-        return order, np.append(0, cut(0, len(X), size))
-    parts = list(pairwise([0, *cut(0, len(X), PART).tolist()]))
-    ends = in_parallel(lambda part: cut(part[0], part[1], size), parts, "Indexing")
-    return order, np.concatenate([[0], *ends])
+        ends, spans = cut_up(0, len(X), 0)
+    else:
+        ends, spans = cut_up(0, len(X), 0, PART)
+        parts = list(zip([0, *ends[:-1]], ends, spans, strict=True))
+        ends, spans = np.hstack(in_parallel(lambda part: cut_up(*part), parts, "Indexing"))
+    return Groups(order, np.concatenate([[0], ends]), spans)

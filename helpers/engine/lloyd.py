@@ -9,8 +9,7 @@ from helpers.core.chunks import in_parallel, slices
 from helpers.engine.assigning import SAFETY, Clusters, Rows, assign, make_spare
 from helpers.engine.borrowing import borrowed
 from helpers.engine.compiled import compiled, compiled_inner, compiled_sums
-from helpers.engine.products import Frame, room_for_points, write_point
-from helpers.engine.shortlist import minkowski_sum
+from helpers.engine.products import Frame, room_for_points, squared_sum, write_point
 
 # Of rows × (columns + 10) × (K + 10): enough to be worth a thread, and little enough for Ctrl-C.
 LEAST_WORK, MOST_WORK = 1e7, 2e9
@@ -68,7 +67,7 @@ def squared_errors(X: Array, centres: Array, labels: Array, errors: Array) -> No
     """Each row's squared distance to its own centre. Their sum is the inertia."""
     X, centres = borrowed((X, centres))
     for row in range(len(X)):
-        errors[row] = minkowski_sum(X, row, centres, labels[row], 2.0)
+        errors[row] = squared_sum(X, row, centres, labels[row])
 
 
 class Assignment:

@@ -7,6 +7,7 @@ bounds only rule rows out. Whatever they leave in doubt is measured exactly, in 
 """
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -97,10 +98,14 @@ def fill_columns(X: Array, frame: Frame, blocks: Array, first_block: int, end_bl
         write_block(X, rows, frame, blocks, block, lengths)
 
 
+def room_for_columns(X: Array) -> Array:
+    return aligned((-(-len(X) // BLOCK), width_of(X), BLOCK), np.float32)
+
+
 def as_columns(X: Array, frame: Frame) -> Array:
     """The rows X as columns: shape (blocks, width, BLOCK). The last row fills the last block."""
-    blocks = aligned((-(-len(X) // BLOCK), width_of(X), BLOCK), np.float32)
-    in_blocks(lambda first, end: fill_columns(X, frame, blocks, first, end), *blocks.shape[:2])
+    blocks = room_for_columns(X)
+    in_blocks(partial(fill_columns, X, frame, blocks), len(blocks), blocks[0].size)
     return blocks
 
 
@@ -130,3 +135,26 @@ def multiply(points: Array, first: int, blocks: Array, block: int, bounds: Array
                 with_c, with_d = with_c + c[step] * value, with_d + d[step] * value
             bounds[i], bounds[BLOCK + i] = with_a, with_b
             bounds[2 * BLOCK + i], bounds[3 * BLOCK + i] = with_c, with_d
+
+
+@compiled_inner_sums
+def squared_sum(A: Array, a: int, B: Array, b: int) -> float:
+    """What the bounds stand in for: the squared distance from A[a] to B[b], in float64."""
+    total = 0.0
+    for j in range(A.shape[1]):
+        total += (A[a, j] - B[b, j]) ** 2
+    return total
+
+
+@compiled_sums
+def is_too_coarse(sample: Array, frame: Frame) -> bool:
+    """Whether the bounds could not tell these rows' neighbours apart, as in far-flung groups."""
+    blurred, origin = 0, frame.origin.reshape(1, -1)
+    for row in range(min(len(sample), 16)):
+        nearest = np.inf
+        for other in range(len(sample)):
+            if other != row:
+                nearest = min(nearest, squared_sum(sample, row, sample, other))
+        length = squared_sum(sample, row, origin, 0) * frame.scale**2
+        blurred += slack_of(length, frame) > nearest * frame.scale**2 / 8
+    return blurred > 2

@@ -6,7 +6,7 @@ import numpy as np
 
 from helpers.core.checks import Array
 from helpers.engine.compiled import compiled_sums
-from helpers.engine.shortlist import minkowski_sum
+from helpers.engine.products import squared_sum
 
 Start = Callable[[], Array]
 
@@ -22,7 +22,7 @@ def draw_next(X: Array, last: int, draw: float, errors: Array, running: Array) -
     """The row on which a draw from 0 to 1 falls, once the row `last` is a centre too."""
     total = 0.0
     for row in range(len(X)):
-        errors[row] = min(errors[row], minkowski_sum(X, row, X, last, 2.0))
+        errors[row] = min(errors[row], squared_sum(X, row, X, last))
         total += errors[row]
         running[row] = total
     row = 0

@@ -7,9 +7,10 @@ import numpy as np
 from helpers.core.base import Estimator
 from helpers.core.checks import Array, InputError, Labels, Table, require_choice, require_count
 from helpers.core.chunks import in_parallel, progress
-from helpers.core.tables import as_matrix, require_measurable
+from helpers.core.tables import as_matrix
 from helpers.engine.assigning import Rows, lay_out
 from helpers.engine.lloyd import Assignment, iterate
+from helpers.engine.sizes import require_measurable
 from helpers.engine.starts import Start, plus_plus_start, random_start
 
 FEW_CELLS = 20_000  # With fewer, threads would only wait for each other.

@@ -8,10 +8,10 @@ import pandas as pd
 from helpers.core.checks import InputError, Labels, Table, require_same_rows
 from helpers.core.chunks import in_parallel, slices
 from helpers.core.labels import as_labels
-from helpers.core.tables import as_matrix, require_measurable
-from helpers.engine.blocks import BLOCK, make_blocks
-from helpers.engine.boxes import make_spare, sum_distances
+from helpers.core.tables import as_matrix
 from helpers.engine.flags import flag_columns, pack
+from helpers.engine.leaves import LEAF, make_leaves, sum_distances
+from helpers.engine.sizes import require_measurable
 
 
 def overlap(y: Labels, clusters: Labels) -> pd.DataFrame:
@@ -76,16 +76,16 @@ def silhouette(X: Table, clusters: Labels) -> float:
         raise InputError("A silhouette needs at least two clusters, and fewer clusters than rows.")
     ends = np.cumsum(sizes)
     starts = np.concatenate(
-        [np.arange(a, b, BLOCK) for a, b in zip(ends - sizes, ends, strict=True)]
+        [np.arange(a, b, LEAF) for a, b in zip(ends - sizes, ends, strict=True)]
     )
     rows = pack(matrix, flag_columns(matrix))
-    blocks = make_blocks(rows.take(order), np.append(starts, len(matrix)))
+    leaves = make_leaves(rows, order, np.append(starts, len(matrix)))
     owners = codes[order[starts]]
 
     def total(chunk: slice) -> float:
         own = codes[chunk]
         sums, each = np.zeros((len(own), len(sizes))), np.arange(len(own))
-        sum_distances(rows.take(chunk.start + each), blocks, owners, sums, make_spare(blocks))
+        sum_distances(rows.part(chunk), leaves, owners, sums)
         a = sums[each, own] / np.maximum(sizes[own] - 1, 1)
         sums[each, own] = np.inf
         b = (sums / sizes).min(axis=1)

@@ -42,6 +42,19 @@ def test_pieces_do_not_change_the_answers(iris, monkeypatch):
     monkeypatch.setattr(voting, "MOST_TOTALS", 5)
     monkeypatch.setattr(neighbours, "MOST_NEIGHBOURS", 200)
     assert answers() == whole
+    monkeypatch.setattr(neighbours, "MOST_ENTRIES", 10)
+    assert answers() == whole
+
+
+def test_very_many_tied_neighbours():
+    """Every row with a value is equally near, so each gap gets the mean of them all."""
+    X = np.c_[np.zeros(20_000), np.arange(20_000.0)]
+    X[::10, 1] = np.nan
+    imputer, filled = h.Imputer("neighbours").fit(X), []
+    imputer.transform(X[:1])
+    whole = 2000 * 18_000 * 20 / 1e6
+    assert peak_megabytes(lambda: filled.append(imputer.transform(X))) < whole / 4
+    assert np.allclose(filled[0][::10, 1], np.nanmean(X[:, 1]))
 
 
 def test_a_huge_k_gets_small_chunks():

@@ -151,6 +151,9 @@ print(clusters.inertia_, h.match_clusters(y, clusters.labels_))
 print(round(h.silhouette(points, clusters.labels_), 9))
 for steps in ([h.Imputer(), h.ZScore(), h.OneHotEncoder()], [h.ValueDifferenceEncoder()]):
     print(h.sweep_k(h.Chain(steps, h.KNNClassifier()), X, y, [1, 5], cv=2).to_csv())
+wide = np.random.default_rng(0).normal(size=(len(y), 20))
+for metric in ("euclidean", "manhattan"):
+    print(h.KNNClassifier(3, metric).fit(wide, y).kneighbors(wide[:5])[1])
 grid = {"ccp_alpha": [0, 0.01]}
 tree = h.grid_search(h.DecisionTreeClassifier(), grid, X, y, cv=2).best_estimator_
 print(tree.to_text(), h.class_report(y_test, tree.predict(X_test)).to_csv())
