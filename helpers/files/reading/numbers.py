@@ -25,6 +25,8 @@ NUMBER_LIKE = re.compile(
     rf"['(]?[-+]?({BEFORE})?[-(]?((\d+([.,' ]\d{{3}})*|{LAKHS})([.,]\d*)?|[.,]\d+){EXPONENT}"
     rf"({AFTER}| ?[cmk][mg])?\)?"
 )
+ZERO = re.compile(rf"({SYMBOL}) *-")
+HAS_MARK = re.compile("[.,．，]")
 IP_ADDRESS = re.compile(r"[12]\d\d(\.[12]\d\d){3}")
 
 
@@ -46,7 +48,7 @@ def read_number(cell: str, decimal: str) -> Number | None:
     cell = plain_forms(cell)
     if cell.endswith(")") and "(" in cell:  # An accountant's minus.
         cell = cell[:-1].replace("(", "-")
-    if zero := re.fullmatch(rf"({SYMBOL}) *-", cell):  # And an accountant's zero.
+    if zero := ZERO.fullmatch(cell):  # And an accountant's zero.
         return Number("0", zero[1])
     if not (parts := NUMBER[decimal].fullmatch(cell)):
         return None
@@ -66,7 +68,7 @@ def certain_decimal(columns: Iterable[Collection[str]]) -> str | None:
     """The decimal mark of most numbers that only one mark can read, such as 5,1 but not 5,100."""
     votes = []
     for column in filter(is_mostly_numeric, columns):
-        for cell in column:
+        for cell in filter(HAS_MARK.search, column):
             marks = [mark for mark in ".," if read_number(cell, mark)]
             if len(marks) == 1 and not IP_ADDRESS.fullmatch(cell):
                 votes += marks

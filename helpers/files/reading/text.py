@@ -53,12 +53,13 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
 
 
 def detect(data: bytes) -> str:
-    words = words_beyond_ascii(data)
+    is_ascii = data.isascii()
+    words = b"" if is_ascii else words_beyond_ascii(data)
     guess = chardet.detect(
         words,
         max_bytes=len(words) + 1,
         include_encodings=ENCODINGS,
-        empty_input_encoding="utf-8" if data.isascii() else "cp1252",
+        empty_input_encoding="utf-8" if is_ascii else "cp1252",
         compat_names=False,
     )
     if guess["encoding"] is None:
