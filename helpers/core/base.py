@@ -18,7 +18,7 @@ from helpers.core.checks import (
     require_same_rows,
 )
 from helpers.core.labels import as_labels, is_right
-from helpers.core.tables import as_frame, as_rows, require_same_times, time_types
+from helpers.core.tables import as_frame, as_rows, only, require_same_times, time_types
 
 Setting: TypeAlias = dict[str, Any]  # One value for each of some parameters.
 VOTE_TOLERANCE = 1e-12  # Shares such as 1/3 add up with rounding errors.
@@ -109,7 +109,7 @@ class Estimator:
                     f"X has other columns than at fit (absent: {listed(absent) or 'none'}; "
                     f"new: {listed(extra) or 'none'}). Pass the same columns."
                 )
-            X = X[self.columns_]
+            X = only(X, self.columns_)
         if X.shape[1] != self.n_features_in_:
             raise InputError(
                 f"X has {X.shape[1]} columns, but had {self.n_features_in_} at fit. "

@@ -34,8 +34,8 @@ def as_rows(X: Table) -> pd.DataFrame | Array:
     return X
 
 
-def dtypes_of(X: pd.DataFrame | Array) -> set[Any]:
-    return set(X.dtypes.tolist()) if isinstance(X, pd.DataFrame) else {X.dtype}
+def dtypes_of(X: pd.DataFrame | Array) -> list[Any]:
+    return X.dtypes.tolist() if isinstance(X, pd.DataFrame) else [X.dtype]
 
 
 def holds_only_numbers(X: pd.DataFrame | Array) -> bool:
@@ -44,8 +44,10 @@ def holds_only_numbers(X: pd.DataFrame | Array) -> bool:
 
 
 def is_array_of_text(X: pd.DataFrame | Array) -> bool:
-    """With no gaps, so that no column needs a closer look."""
-    return isinstance(X, np.ndarray) and pd.api.types.infer_dtype(X, skipna=False) == "string"
+    """With some text in every column and nothing else, so that none needs a closer look."""
+    if not isinstance(X, np.ndarray) or pd.api.types.infer_dtype(X) != "string":
+        return False
+    return not pd.isna(X[:, pd.isna(X[0])]).all(axis=0).any()
 
 
 def as_frame(X: Table) -> pd.DataFrame:
@@ -59,10 +61,10 @@ def as_frame(X: Table) -> pd.DataFrame:
     frame = pd.DataFrame(X, copy=False)
     if holds_only_numbers(X):
         return frame
-    for name, dtype in frame.dtypes.items():
+    for name, dtype in zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True):
         if dtype.kind == "c":
             raise InputError(f"Complex data not supported: column {name!r}. Pass its real part.")
-        if pd.api.types.is_object_dtype(dtype) or isinstance(dtype, pd.PeriodDtype):
+        if isinstance(dtype, np.dtypes.ObjectDType | pd.PeriodDtype):
             held = pd.api.types.infer_dtype(frame[name])
             if held in ("integer", "floating", "mixed-integer-float", "decimal"):
                 frame[name] = pd.to_numeric(frame[name])
@@ -80,17 +82,24 @@ def columns_of_kind(frame: pd.DataFrame, kinds: str) -> list[Any]:
     return [name for name, dtype in pairs if dtype.kind in kinds]
 
 
+def only(frame: pd.DataFrame, names: list[Any]) -> pd.DataFrame:
+    """Those columns. `frame[names]` would take the names True and False for a mask of rows."""
+    if names == frame.columns.tolist():
+        return frame
+    return frame.take([frame.columns.get_loc(name) for name in names], axis="columns")
+
+
 def numbers_in(frame: pd.DataFrame, names: list[Any]) -> Array:
-    """Some columns, named in the frame's order, as floats with any gaps."""
-    return as_floats(frame if len(names) == frame.shape[1] else frame[names], allow_gaps=True)
+    """Those columns as floats, with any gaps."""
+    return as_floats(only(frame, names), allow_gaps=True)
 
 
-def with_numbers(frame: pd.DataFrame, names: list[Any], values: Array) -> pd.DataFrame:
+def with_columns(frame: pd.DataFrame, names: list[Any], values: Array) -> pd.DataFrame:
     """The frame with those columns replaced, all at once."""
     if len(names) == frame.shape[1]:
-        return pd.DataFrame(values, frame.index, frame.columns, copy=False)
+        return pd.DataFrame(values, frame.index, frame.columns, values.dtype, copy=False)
     replaced = frame.columns.isin(names)
-    new = pd.DataFrame(values, frame.index, frame.columns[replaced], copy=False)
+    new = pd.DataFrame(values, frame.index, frame.columns[replaced], values.dtype, copy=False)
     return pd.concat([frame.loc[:, ~replaced], new], axis="columns").reindex(columns=frame.columns)
 
 
@@ -111,6 +120,8 @@ def as_floats(X: Table, allow_gaps: bool = False) -> Array:
                 f"Column {listed(text)} holds text where numbers are needed. "
                 "Encode it with OneHotEncoder or OrdinalEncoder, or drop it."
             )
+        for name in columns_of_kind(X, "O"):  # Nothing but gaps, in any spelling.
+            X[name] = np.nan
         for name in columns_of_kind(X, TIMES):
             X[name] = in_seconds(X[name])
         matrix = X.to_numpy(np.float64, na_value=np.nan)
@@ -126,9 +137,15 @@ def as_floats(X: Table, allow_gaps: bool = False) -> Array:
 
 def time_types(X: pd.DataFrame | Array) -> dict[int, Any]:
     """The dtype of each column of dates or durations, by position."""
-    if all(dtype.kind in NUMBERS or isinstance(dtype, pd.StringDtype) for dtype in dtypes_of(X)):
+    no_times = pd.StringDtype | pd.CategoricalDtype
+    if all(dtype.kind in NUMBERS or isinstance(dtype, no_times) for dtype in dtypes_of(X)):
         return {}
-    return {i: dtype for i, dtype in enumerate(as_frame(X).dtypes.tolist()) if dtype.kind in KINDS}
+    places = list(range(X.shape[1]))
+    if isinstance(X, np.ndarray):  # One word in a column rules dates out.
+        places = [i for i in places if not any(isinstance(cell, str) for cell in X[:5, i])]
+        X = X[:, places]
+    dtypes = as_frame(X).dtypes.tolist() if places else []
+    return {i: dtype for i, dtype in zip(places, dtypes, strict=True) if dtype.kind in KINDS}
 
 
 def require_same_times(X: pd.DataFrame | Array, at_fit: dict[int, Any]) -> None:

@@ -1,5 +1,6 @@
 """Fill gaps with values learned from the training rows."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ from helpers.core.tables import (
     columns_of_kind,
     is_text,
     numbers_in,
-    with_numbers,
+    only,
+    with_columns,
 )
 from helpers.core.times import from_seconds, is_time
 from helpers.engine.moments import moments
@@ -22,7 +24,6 @@ from helpers.engine.neighbours import NeighbourIndex
 from helpers.engine.voting import neighbour_means
 from helpers.estimators.encoding import (
     OneHotEncoder,
-    factorized,
     is_ordered,
     require_numeric,
     text_order,
@@ -31,17 +32,27 @@ from helpers.estimators.knn import KNNClassifier
 from helpers.estimators.scaling import ZScore
 
 NEIGHBOURS = 15
+LONG = 4000  # pandas counts so many rows faster than Python does, but is slow to start.
 STRATEGIES = ("auto", "mode", "mean", "median", "constant", "category", "neighbours")
+
+
+def tally(column: pd.Series) -> tuple[Array, Array]:
+    """The different values, without gaps, and how often each occurs."""
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in NUMBERS:
+        values, counts = np.unique(column.to_numpy(), return_counts=True)
+    elif len(column) >= LONG:
+        counted = column.value_counts(sort=False, dropna=False)  # To drop gaps would cost more.
+        values, counts = counted.index.to_numpy(object), counted.to_numpy()
+    else:
+        found = Counter(np.asarray(column.array, dtype=object).tolist())
+        values, counts = np.fromiter(found, object), np.fromiter(found.values(), int)
+    is_known = ~pd.isna(values) & (counts > 0)
+    return values[is_known], counts[is_known]
 
 
 def mode(column: pd.Series) -> Any:
     """The commonest value. Of equally common ones, the first in sorted order."""
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind in NUMBERS:
-        numbers = column.to_numpy()
-        values, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
-    else:
-        codes, values = factorized(column)
-        counts = np.bincount(codes + 1)[1:]  # Gaps have the code -1.
+    values, counts = tally(column)
     if not len(values):
         raise nothing_to_learn(column.name)
     order = column.cat.categories.get_loc if is_ordered(column) else text_order
@@ -73,11 +84,12 @@ def with_fills(column: pd.Series, fills: Any) -> pd.Series:
     """`fills` is one value for all the gaps, or a value for each."""
     gaps = column.isna().to_numpy()
     if isinstance(column.dtype, pd.CategoricalDtype):
-        fills = np.broadcast_to(np.array(fills, dtype=object), gaps.sum())
-        new = [fill for fill in pd.unique(fills) if fill not in column.cat.categories]
-        filled = column.cat.add_categories(new)
-        filled[gaps] = fills
-        return filled
+        used = pd.unique(np.array(fills, dtype=object, ndmin=1))
+        cells = pd.Categorical(column).add_categories(
+            [x for x in used if x not in column.cat.categories]
+        )
+        cells[gaps] = fills
+        return pd.Series(cells, column.index)
     values = np.array(column, dtype=object)
     values[gaps] = fills
     return pd.Series(values, column.index, dtype=object).infer_objects()
@@ -121,10 +133,9 @@ class Imputer(Transformer):
             self.fill_values_ = dict.fromkeys(names, self.fill_value)
         else:
             middles = {} if self.strategy == "mode" else self._middles(frame)
-            self.fill_values_ = {
-                name: middles[name] if name in middles else self._category(frame[name])
-                for name in names
-            }
+            others = only(frame, [name for name in names if name not in middles])
+            found = middles | {name: self._category(column) for name, column in others.items()}
+            self.fill_values_ = {name: found[name] for name in names}
         if self.strategy == "neighbours":
             self.donors_ = frame.copy()
 
@@ -173,19 +184,36 @@ class Imputer(Transformer):
         return filled
 
     def _fill_simply(self, frame: pd.DataFrame) -> pd.DataFrame:
-        others = {*self.text_columns_, *self.time_columns_}
-        floats = [name for name in columns_of_kind(frame, "f") if name not in others]
-        if floats and not isinstance(self.fill_value, str):  # They can all be filled at once.
-            X = numbers_in(frame, floats)
-            fills = np.array([self.fill_values_[name] for name in floats], float)
-            filled = with_numbers(frame, floats, np.where(np.isnan(X), fills, X))
-            if len(floats) == frame.shape[1]:
-                return filled
-        else:
-            filled = frame.copy(deep=False)
-        for name in frame.columns[filled.isna().any()]:
-            filled[name] = self._fill(frame[name], self.fill_values_[name])
+        floats, objects, strings, others = self._by_way_of_filling(frame)
+        filled = frame.fillna({name: self.fill_values_[name] for name in strings})
+        if floats:
+            filled = self._fill_at_once(filled, floats, numbers_in(frame, floats))
+        if objects:
+            filled = self._fill_at_once(filled, objects, only(frame, objects).to_numpy())
+        for name in others:
+            if frame[name].hasnans:
+                filled[name] = self._fill(frame[name], self.fill_values_[name])
         return filled
+
+    def _by_way_of_filling(self, frame: pd.DataFrame) -> tuple[list[Any], ...]:
+        """The names of three common kinds of column, which are filled in bulk, and of the rest."""
+        floats, objects, strings, others = [], [], [], []
+        text, times = set(self.text_columns_), set(self.time_columns_)
+        for name, dtype in zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True):
+            gets_a_word = isinstance(self.fill_values_[name], str)
+            if dtype.kind == "f" and not (gets_a_word or name in text or name in times):
+                floats.append(name)
+            elif name in text and gets_a_word and isinstance(dtype, np.dtypes.ObjectDType):
+                objects.append(name)
+            elif name in text and gets_a_word and isinstance(dtype, pd.StringDtype):
+                strings.append(name)
+            else:
+                others.append(name)
+        return floats, objects, strings, others
+
+    def _fill_at_once(self, frame: pd.DataFrame, names: list[Any], cells: Array) -> pd.DataFrame:
+        fills = np.array([self.fill_values_[name] for name in names], cells.dtype)
+        return with_columns(frame, names, np.where(pd.isna(cells), fills, cells))
 
     def _fill(self, column: pd.Series, fills: Any) -> pd.Series:
         name = column.name

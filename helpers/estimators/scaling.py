@@ -10,7 +10,7 @@ from helpers.core.tables import (
     TIMES,
     columns_of_kind,
     numbers_in,
-    with_numbers,
+    with_columns,
 )
 from helpers.core.times import from_seconds
 from helpers.engine.moments import mean_and_deviation
@@ -47,14 +47,14 @@ class ZScore(Transformer):
             return frame
         scores = numbers_in(frame, self.scaled_columns_) - self.mean_
         scores /= self.scale_
-        return with_numbers(frame, self.scaled_columns_, scores)
+        return with_columns(frame, self.scaled_columns_, scores)
 
     def inverse_transform(self, X: Table) -> Table:
         """The z-scores X back in the original units."""
         frame = self._name_columns(self._same_columns(X))
         if self.scaled_columns_:
             scores = numbers_in(frame, self.scaled_columns_)
-            frame = with_numbers(frame, self.scaled_columns_, scores * self.scale_ + self.mean_)
+            frame = with_columns(frame, self.scaled_columns_, scores * self.scale_ + self.mean_)
         for column, dtype in self.time_types_.items():
             frame.isetitem(column, from_seconds(frame.iloc[:, column], dtype))
         return frame if isinstance(X, pd.DataFrame) else frame.to_numpy(copy=True)

@@ -96,7 +96,10 @@ def draw_text(draw, kind):
     columns, levels = draw.size(1, 100), draw.size(2, 30)
     words = np.array([f"level {i}" for i in range(levels)], dtype=object)
     codes = draw.random.integers(levels, size=(draw.size(100, 5e5 / columns), columns))
-    X, y, shape = draw.in_some_form(words[codes], draw.random.integers(2, size=len(codes)))
+    cells = words[codes]
+    if kind == "Imputer":
+        cells[draw.random.random(cells.shape) < 0.05] = np.nan
+    X, y, shape = draw.in_some_form(cells, draw.random.integers(2, size=len(codes)))
     name = f"{kind}, {shape}, {levels} categories"
     if kind == "OrdinalEncoder":
         return transforming(name, h.OrdinalEncoder(), preprocessing.OrdinalEncoder(), X)

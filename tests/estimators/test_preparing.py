@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from sklearn.impute import KNNImputer
+from sklearn.impute import KNNImputer, SimpleImputer
 from sklearn.preprocessing import StandardScaler
 
 from helpers import Imputer, OneHotEncoder, OrdinalEncoder, ValueDifferenceEncoder, ZScore
@@ -166,3 +166,33 @@ def test_writing_to_a_result_leaves_the_input_alone(step, output, dtype):
     result = step().set_output(transform=output).fit_transform(X)
     getattr(result, "iloc", result)[0, 0] = 9
     assert X.tolist() == [[1, 2], [3, 5]]
+
+
+@pytest.mark.parametrize("rows", [30, 5000])
+@pytest.mark.parametrize("gap", [np.nan, None, pd.NA])
+@pytest.mark.parametrize("form", ["array", "object", "str", "string", "category"])
+def test_text_in_any_form_is_filled_as_scikit_learn_fills_it(rows, gap, form):
+    random = np.random.default_rng(rows)
+    words, gaps = (
+        random.choice(list("abcdef"), (rows, 4)).astype(object),
+        random.random((rows, 4)) < 0.4,
+    )
+    expected = SimpleImputer(strategy="most_frequent").fit_transform(np.where(gaps, np.nan, words))
+    words[gaps] = gap
+    X = words if form == "array" else pd.DataFrame(words, dtype=object).astype(form)
+    assert np.array_equal(Imputer().fit_transform(X), expected)
+    assert np.array_equal(pd.isna(X), gaps)
+
+
+def test_columns_may_be_named_true_and_false():
+    X = pd.DataFrame({True: [1.0, np.nan, 3.0], False: pd.Series(["a", None, "a"], dtype=object)})
+    swapped = X.iloc[:, ::-1]
+    assert Imputer().fit(X).transform(swapped).to_numpy().tolist() == [[1, "a"], [2, "a"], [3, "a"]]
+    assert ZScore().fit_transform(X).iloc[::2, 0].tolist() == [-1, 1]
+
+
+@pytest.mark.parametrize("gap", [np.nan, None, pd.NA])
+def test_a_new_row_may_have_a_gap_in_place_of_a_number(gap):
+    X, row = [["a", 1.0], ["b", 3.0]], [["a", gap]]
+    assert Imputer().fit(X).transform(row).tolist() == [["a", 2.0]]
+    assert np.isnan(ZScore().fit(X).transform(row)[0, 1])
