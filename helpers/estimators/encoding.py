@@ -68,7 +68,7 @@ def require_numeric(column: pd.Series) -> pd.Series:
         raise InputError(
             f"Column {column.name!r} held numbers at fit, and holds text now. Correct those cells."
         )
-    return column.astype(float) if is_text(column) else column
+    return pd.Series(np.nan, column.index, name=column.name) if is_text(column) else column
 
 
 class CodeBookEncoder(Transformer):
