@@ -1,6 +1,7 @@
 """What a notebook shows besides plain tables: sentences, source code and figures."""
 
 import base64
+import gc
 import html
 import json
 import re
@@ -30,17 +31,19 @@ def set_up() -> Settings:
     pd.set_option("display.precision", 4, "display.max_colwidth", None)
     # A dollar sign in a table is not a formula.
     pd.set_option("display.html.use_mathjax", False, "styler.html.mathjax", False)
-    _reload_listed_files()
+    _prepare_kernel()
     settings = load_settings()
     # This shows nothing, but is saved with the outputs, so that a build can tell if they are stale.
     display({"text/markdown": ""}, raw=True, metadata={STAMP: fingerprints(settings)})
     return settings
 
 
-def _reload_listed_files() -> None:
-    """An edit to a file that the chapters list takes effect with the next cell that is run."""
+def _prepare_kernel() -> None:
+    """Only the first call in a kernel does anything."""
     if (shell := get_ipython()) is None or shell.find_line_magic("autoreload"):
         return
+    gc.freeze()  # The libraries stay loaded. Searching them for garbage would cost a second.
+    # An edit to a file that the chapters list takes effect with the next cell that is run.
     textbook = [f"helpers.textbook.{path.stem}" for path in PACKAGE.glob("textbook/[!_]*.py")]
     shell.run_line_magic("load_ext", "autoreload")
     shell.run_line_magic("autoreload", "explicit --full")  # Patching would lose the source lines.
