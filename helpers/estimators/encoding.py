@@ -23,33 +23,35 @@ def is_ordered(column: pd.Series) -> bool:
     return isinstance(column.dtype, pd.CategoricalDtype) and bool(column.dtype.ordered)
 
 
-def factorized(column: pd.Series) -> tuple[Array, Array]:
-    """Each cell's position among the distinct values, or -1 for a gap, and those values."""
-    cells = column.array
-    is_coded = isinstance(cells, pd.Categorical)  # Then no text needs comparing.
-    positions, values = pd.factorize(cells if is_coded else np.asarray(cells, dtype=object))
-    return positions, np.asarray(values, dtype=object)
+def distinct_values(column: pd.Series) -> Array:
+    """With any gaps, as objects."""
+    if isinstance(column.dtype, pd.CategoricalDtype):  # Then no text needs comparing.
+        return np.asarray(column.unique(), dtype=object)
+    return np.fromiter(set(np.asarray(column.array, dtype=object).tolist()), object)
 
 
 class CodeBook:
     """One text column's categories, sorted or in their declared order. Any gap comes last."""
 
     def __init__(self, column: pd.Series) -> None:
-        positions, known = factorized(column)
+        values = distinct_values(column)
+        is_gap = pd.isna(values)
         if is_ordered(column):
             self.categories = column.cat.categories.tolist()
         else:
-            self.categories = sorted(known, key=text_order)
+            self.categories = sorted(values[~is_gap], key=text_order)
         self.names, self.gap = [str(value) for value in self.categories], UNSEEN
-        if (positions < 0).any():
+        if is_gap.any():
             self.gap = len(self.names)
             self.names.append("(missing)")
 
     def codes(self, column: pd.Series, keep_gaps: bool = False) -> Array:
         """Each value's position in `names`, or UNSEEN. With `keep_gaps`, a gap is NaN."""
-        positions, values = factorized(column)
+        cells = column.array
+        is_coded = isinstance(cells, pd.Categorical)
+        positions, values = pd.factorize(cells if is_coded else np.asarray(cells, dtype=object))
         lookup = {value: code for code, value in enumerate(self.categories)}
-        codes = [lookup.get(value, UNSEEN) for value in values]
+        codes = [lookup.get(value, UNSEEN) for value in np.asarray(values, dtype=object)]
         if not is_text(column) and set(codes) == {UNSEEN}:
             raise InputError(
                 f"Column {column.name!r} held text at fit, and holds numbers now. "

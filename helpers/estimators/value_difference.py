@@ -84,9 +84,9 @@ class ValueDifferenceEncoder(Transformer):
         self._require_room(frame)
         encoded: dict[Any, Array] = {}
         for name, column in frame.items():
-            rates = self.tables_[name][self.levels_[name].codes(column)]  # UNSEEN is the last row.
-            kept = rates[:, 1:] if len(self.classes_) == 2 else rates
-            encoded.update(zip(self._names_out(name, name), kept.T, strict=True))
+            kept = self.tables_[name][:, 1:] if len(self.classes_) == 2 else self.tables_[name]
+            rates = kept.take(self.levels_[name].codes(column), axis=0)  # UNSEEN is the last row.
+            encoded.update(zip(self._names_out(name, name), rates.T, strict=True))
         return pd.DataFrame(encoded, frame.index)
 
     def _names_out(self, column: Any, name: Any) -> list[Any]:
