@@ -61,7 +61,7 @@ def plan_nodes(spans: Array, children: Array) -> int:
     n_leaves, size = len(spans), LEAF
     nodes, first, end = 0, 0, n_leaves
     while nodes == 0 or end - first > 1:
-        size *= FAN - 2  # Not every child is full.
+        size *= FAN - 4  # Not every child is full.
         for item in range(first, end):
             span = spans[item - first]
             if item == first or span > size or item - children[nodes - 1] == FAN:

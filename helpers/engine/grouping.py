@@ -60,7 +60,7 @@ def cut_near(keys: Array, order: Array, start: int, end: int, pivot: float, size
     Few rows are cut exactly after whole blocks, so that little is padded. Many can be cut roughly.
     """
     target = start + (end - start + size - 1) // size // 2 * size
-    leeway, low, high = (end - start) // 4 if end - start > 8 * size else 0, start, end
+    leeway, low, high = (end - start) // 4 if end - start > 4 * size else 0, start, end
     while True:
         below = move_forward(keys, order, low, high, pivot, False)
         if abs(below - target) <= leeway:
