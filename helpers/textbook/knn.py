@@ -23,7 +23,7 @@ def nearest(distances: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     votes = np.zeros(len(distances))
     votes[nearer] = 1
     votes[tied] = (k - nearer.sum()) / tied.sum()  # They share the votes that are left.
-    rows = np.flatnonzero(votes)
+    rows = np.flatnonzero(nearer | tied)
     return rows, votes[rows]
 
 
@@ -48,6 +48,8 @@ def class_shares(y: np.ndarray, rows: np.ndarray, votes: np.ndarray) -> np.ndarr
 def winner(shares: np.ndarray, y: np.ndarray) -> int:
     """The class with the largest of the shares. A tie goes to the commoner in y, then the first."""
     leaders = np.flatnonzero(shares >= shares.max() - 1e-12)
+    if len(leaders) == 1:
+        return leaders[0]
     class_sizes = np.bincount(y)
     return leaders[class_sizes[leaders].argmax()]
 
