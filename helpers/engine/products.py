@@ -114,6 +114,11 @@ def four(points: Array, at: int, j: int) -> tuple[float, float, float, float]:
     return points[at, j], points[at, j + 1], points[at, j + 2], points[at, j + 3]
 
 
+@compiled_inner
+def size_of(entries: tuple[float, float, float, float]) -> float:
+    return abs(entries[0]) + abs(entries[1]) + abs(entries[2]) + abs(entries[3])
+
+
 @compiled_inner_sums
 def multiply(points: Array, first: int, blocks: Array, block: int, bounds: Array) -> None:
     """Set bounds[r × BLOCK + i] to the point first + r times column i, for r from 0 to 3.
@@ -126,6 +131,8 @@ def multiply(points: Array, first: int, blocks: Array, block: int, bounds: Array
         j = tile * TILE
         a, b = four(points, first, j), four(points, first + 1, j)
         c, d = four(points, first + 2, j), four(points, first + 3, j)
+        if a[0] == 0 and size_of(a) + size_of(b) + size_of(c) + size_of(d) == 0:
+            continue  # As in the blank parts of images.
         for i in range(BLOCK):
             with_a, with_b = bounds[i], bounds[BLOCK + i]
             with_c, with_d = bounds[2 * BLOCK + i], bounds[3 * BLOCK + i]

@@ -27,6 +27,7 @@ KINDS = {
     "huge": lambda random, shape: 1e60 * random.normal(size=shape),
     "mixed scales": lambda random, shape: random.normal(size=shape) * np.logspace(-9, 9, shape[1]),
     "flags and numbers": flags_and_numbers,
+    "mostly zeros": lambda random, shape: random.normal(size=shape) * (random.random(shape) < 0.05),
     "outlier": with_an_outlier,
     "distant groups": in_distant_groups,
 }
