@@ -24,6 +24,8 @@ from helpers.engine.vectors import (
     least,
     load,
     lowest_bit,
+    set_in_all,
+    set_in_any,
     smaller,
     store,
 )
@@ -72,30 +74,40 @@ def plan_nodes(spans: Array, children: Array) -> int:
     return nodes
 
 
+@compiled_inner
+def enclose_leaf(leaves: Leaves, leaf: int, boxes: Boxes, node: int, place: int) -> None:
+    for column in range(boxes.corners.shape[1]):
+        values = load(leaves.values, (leaf, column, 0), LEAF)
+        boxes.corners[node, column, 0, place] = least(values)
+        boxes.corners[node, column, 1, place] = greatest(values)
+    for word in range(boxes.flags.shape[1]):
+        words = load(leaves.words, (leaf, word, 0), LEAF)
+        boxes.flags[node, word, 0, place] = set_in_all(words)
+        boxes.flags[node, word, 1, place] = set_in_any(words)
+
+
+@compiled_inner
+def enclose_node(lower: int, boxes: Boxes, node: int, place: int) -> None:
+    corners, flags = boxes.corners, boxes.flags
+    for column in range(corners.shape[1]):
+        corners[node, column, 0, place] = least(load(corners, (lower, column, 0, 0), FAN))
+        corners[node, column, 1, place] = greatest(load(corners, (lower, column, 1, 0), FAN))
+    for word in range(flags.shape[1]):
+        flags[node, word, 0, place] = set_in_all(load(flags, (lower, word, 0, 0), FAN))
+        flags[node, word, 1, place] = set_in_any(load(flags, (lower, word, 1, 0), FAN))
+
+
 @compiled
 def fill_boxes(leaves: Leaves, boxes: Boxes) -> None:
     """From the lowest level up. A node with few children ends in copies of its last."""
-    corners, flags = boxes.corners, boxes.flags
-    for node in range(len(corners)):
+    leaves, boxes = borrowed((leaves, boxes))
+    for node in range(len(boxes.corners)):
         for place in range(FAN):
             child = min(boxes.children[node] + place, boxes.children[node + 1] - 1)
-            below = child - len(leaves.values)
-            for column in range(corners.shape[1]):
-                if below < 0:
-                    values = load(leaves.values, (child, column, 0), LEAF)
-                    low, high = least(values), greatest(values)
-                else:
-                    low = least(load(corners, (below, column, 0, 0), FAN))
-                    high = greatest(load(corners, (below, column, 1, 0), FAN))
-                corners[node, column, 0, place], corners[node, column, 1, place] = low, high
-            for word in range(flags.shape[1]):
-                always, ever = ~np.uint64(0), np.uint64(0)
-                for i in range(LEAF if below < 0 else FAN):
-                    always &= (
-                        leaves.words[child, word, i] if below < 0 else flags[below, word, 0, i]
-                    )
-                    ever |= leaves.words[child, word, i] if below < 0 else flags[below, word, 1, i]
-                flags[node, word, 0, place], flags[node, word, 1, place] = always, ever
+            if child < len(leaves.values):
+                enclose_leaf(leaves, child, boxes, node, place)
+            else:
+                enclose_node(child - len(leaves.values), boxes, node, place)
 
 
 def make_boxes(leaves: Leaves, spans: Array) -> Boxes:

@@ -4,7 +4,6 @@ import numpy as np
 
 from helpers.core.checks import Array
 from helpers.engine.compiled import compiled, compiled_inner
-from helpers.engine.flags import Packed
 
 MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -25,23 +24,22 @@ def add_hashes(bits: Array, keys: Array) -> None:
         keys[row] = mixed(key)
 
 
-def merge_equal(rows: Packed, labels: Array) -> tuple[Array, Array]:
+def merge_equal(X: Array, labels: Array) -> tuple[Array, Array]:
     """An order that puts equal rows together, and where each run of them starts and ends.
 
     Sorting by content also makes the result independent of the order in which the rows came.
     """
     count, keys = len(labels), labels.astype(np.uint64)
-    parts = [part.view(np.uint64) for part in rows if part.size]
+    bits = X.view(np.uint64)
     with np.errstate(over="ignore"):  # The hash wraps around on purpose.
-        for part in parts:
-            add_hashes(part, keys)
+        add_hashes(bits, keys)
     # With each row's number in the low bits of its key, a plain sort is a fast, stable argsort.
     low_bits = np.uint64(2 ** count.bit_length() - 1)
     numbered = np.sort((keys & ~low_bits) | np.arange(count, dtype=np.uint64))
     order, starts_run = (numbered & low_bits).view(np.int64), np.ones(count + 1, bool)
     alike = 1 + np.flatnonzero((numbered[1:] ^ numbered[:-1]) <= low_bits)
     these, before = order[alike], order[alike - 1]
-    starts_run[alike] = labels[these] != labels[before]
-    for part in parts:
-        starts_run[alike] |= (part[these] != part[before]).any(axis=1)
+    starts_run[alike] = (labels[these] != labels[before]) | (bits[these] != bits[before]).any(
+        axis=1
+    )
     return order, np.flatnonzero(starts_run)

@@ -7,59 +7,57 @@ import numpy as np
 from helpers.core.checks import Array
 from helpers.core.chunks import in_parallel, slices
 from helpers.engine import products
-from helpers.engine.flags import Packed, flag_columns, pack, zeros_or_ones
+from helpers.engine.flags import Packed, flag_columns
 from helpers.engine.grouping import group_nearby
 from helpers.engine.leaves import is_quick_power
 from helpers.engine.merging import merge_equal
-from helpers.engine.searches import NARROW, LeafSearch, ProductScan
+from helpers.engine.searches import NARROW, LeafSearch, ProductScan, Search
 from helpers.engine.shortlist import SPARE_ROOM, Shortlist, empty_shortlist
 from helpers.engine.sizes import require_measurable
 
 SAMPLE = 64  # So many rows decide how to search.
-CACHED_CELLS = 100_000  # With more, nearby queries take turns, as they need the same leaves.
+# In a table of more cells than this, so many nearby queries go in a row, to reuse the same leaves.
+CACHED_CELLS, NEARBY_QUERIES = 100_000, 128
 # Limits on one chunk of queries. A large K makes chunks smaller.
 MOST_QUERIES, MOST_SCANNING, MOST_NEIGHBOURS = 4096, 256, 200_000
 MOST_ENTRIES = 2_000_000  # On its shortlist, however many points are tied.
 LEAST_WORK, MOST_WORK = 4e6, 4e9  # Pairs × columns: enough for a thread, and a quick Ctrl-C.
 
 
-def boxes_would_help(numbers: Array, rows: Array) -> bool:
-    """Whether these rows, in no order, are many for the directions in which they spread."""
-    if numbers.shape[1] <= NARROW:
+def boxes_would_help(sample: Array, count: int) -> bool:
+    """Whether `count` rows like these are many for the directions in which they spread."""
+    if sample.shape[1] > NARROW:
+        sample = sample.compress(~flag_columns(sample), axis=1)  # Flags are cheap to measure.
+    if sample.shape[1] <= NARROW:
         return True
-    sample = numbers[rows[:SAMPLE]]
     variances = (sample / (np.abs(sample).max() or 1)).var(axis=0)
     shares = variances / (variances.max() or 1)
     directions = shares.sum() ** 2 / ((shares**2).sum() or 1)
-    return directions < 0.55 * np.log2(len(rows))
+    return directions < 0.55 * np.log2(count)
 
 
-def choose_search(
-    X: Array, table: Packed, rows: Array, p: float, largest: float
-) -> LeafSearch | ProductScan:
-    """For these rows of X, in no order. `table` is X with its flags packed."""
-    if p == 2 and X.shape[1] <= products.WIDEST and not boxes_would_help(table.numbers, rows):
-        sample = X[rows[:SAMPLE]]
-        frame = products.frame_of(sample, largest)
-        if not products.is_too_coarse(sample, frame):
-            return ProductScan(X, rows, frame)
-    return LeafSearch(X, table, rows, p)
+def choose_search(X: Array, rows: Array, p: float, largest: float) -> Search:
+    """For these rows of X, in no order."""
+    if p == 2 and X.shape[1] <= products.WIDEST:
+        sample = X.take(rows[:SAMPLE], axis=0)
+        if not boxes_would_help(sample, len(rows)):
+            frame = products.frame_of(sample, largest)
+            if not products.is_too_coarse(sample, frame):
+                return ProductScan(X, rows, frame)
+    return LeafSearch(X, rows, p)
 
 
 class NeighbourIndex:
     """Training rows, ready to be searched. Rows equal in values and label become one point."""
 
     def __init__(self, X: Array, labels: Array, p: float) -> None:
-        largest = require_measurable(X, p)
-        self.p, self.is_flag = float(p), flag_columns(X)
-        table = pack(X, self.is_flag)
-        self.merged, runs = merge_equal(table, labels)
-        self.search = choose_search(X, table, self.merged[runs[:-1]], self.p, largest)
-        if isinstance(self.search, ProductScan):
-            self.is_flag = np.zeros_like(self.is_flag)
-        # Where in `merged` each point's rows start, and how many they are.
-        self.runs, self.counts = runs[:-1][self.search.order], np.diff(runs)[self.search.order]
-        self.labels = labels[self.merged[self.runs]]
+        self.p, largest = float(p), require_measurable(X, p)
+        self.merged, self.runs = merge_equal(X, labels)
+        distinct = self.merged.take(self.runs[:-1])
+        self.search = choose_search(X, distinct, self.p, largest)
+        # For each point, in the search's order: how many rows it stands for, and their label.
+        self.counts = np.diff(self.runs).take(self.search.order)
+        self.labels = labels.take(distinct).take(self.search.order)
 
     def list_rows(self, found: Shortlist) -> Array:
         """The K nearest rows as (distances, positions): shape (queries, 2, K)."""
@@ -69,7 +67,8 @@ class NeighbourIndex:
         counts = np.minimum(self.counts[points], k)
         ends = np.cumsum(counts)
         place_in_run = np.arange(ends[-1]) - np.repeat(ends - counts, counts)
-        rows = self.merged[np.repeat(self.runs[points], counts) + place_in_run]
+        run_starts = self.runs[self.search.order[points]]
+        rows = self.merged[np.repeat(run_starts, counts) + place_in_run]
         distances = np.repeat(distances, counts)
         # Sort them by query, distance and position, and take each query's first K.
         starts = np.append(0, ends)[found.starts]
@@ -80,13 +79,10 @@ class NeighbourIndex:
     def answer(self, X: Array, k: int, summarise: Callable[[Shortlist], Array]) -> Array:
         """`summarise` the settled lists of X a chunk at a time, to one result for each row of X."""
         require_measurable(X, self.p)
-        search, is_flag = self.search, self.is_flag
-        if isinstance(search, LeafSearch) and is_flag.any() and not zeros_or_ones(X)[is_flag].all():
-            search, is_flag = search.without_flags(is_flag), np.zeros_like(is_flag)
+        search, queries = self.search.prepare(X)
         order = None
         if not search.scans and search.cells > CACHED_CELLS:
-            order = group_nearby(X, 128).order
-        queries = pack(X, is_flag)
+            order = group_nearby(X, NEARBY_QUERIES).order
 
         def answer_chunk(part: slice) -> Array:
             chunk = queries.part(part) if order is None else queries.take(order[part])
@@ -109,9 +105,7 @@ class NeighbourIndex:
             chunks += chunks % 2  # An odd one would leave a core idle.
         return -(-count // chunks)
 
-    def _find(
-        self, search: LeafSearch | ProductScan, queries: Packed, k: int
-    ) -> Iterator[Shortlist]:
+    def _find(self, search: Search, queries: Packed, k: int) -> Iterator[Shortlist]:
         """The queries' settled lists, in several parts if very many points are tied."""
         count = len(queries.numbers)
         room = count * (2 * min(k, len(self.counts)) + 8)

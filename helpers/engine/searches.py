@@ -12,7 +12,7 @@ from helpers.core.checks import Array
 from helpers.engine import products
 from helpers.engine.blocks import BLOCK, aligned, in_blocks
 from helpers.engine.boxes import OUT_OF_ROOM, make_boxes, make_stack, search_boxes
-from helpers.engine.flags import Packed, pack, unpack
+from helpers.engine.flags import Packed, flag_columns, pack, unpack, zeros_or_ones
 from helpers.engine.grouping import group_nearby
 from helpers.engine.leaves import LEAF, is_quick_power, make_leaves, points_of
 from helpers.engine.scanning import scan_leaves, scan_products
@@ -26,18 +26,23 @@ MOST_VISITED = 0.4  # A scan measures a leaf in about this share of the time tha
 class LeafSearch:
     """Measures leaves of nearby rows in float64: those within reach, or all if few are not."""
 
-    def __init__(self, X: Array, table: Packed, rows: Array, p: float) -> None:
+    def __init__(self, X: Array, rows: Array, p: float) -> None:
         self.order, starts, self.spans = group_nearby(X.take(rows, axis=0), LEAF)
-        self.p = p
-        self._lay_out(table, rows[self.order], starts)
+        self.p, self.is_flag = p, flag_columns(X)
+        table = pack(X, self.is_flag)
+        self._lay_out(table, rows.take(self.order), starts)
         may_scan = X.shape[1] > NARROW and is_quick_power(p)  # Slow powers repay any skipping.
         self.scans = may_scan and self._share_visited(table, rows) > MOST_VISITED
 
-    def without_flags(self, is_flag: Array) -> Self:
-        """The same points in the same leaves, for queries that have other values than 0 and 1."""
-        plain, X = copy(self), unpack(points_of(self.leaves), is_flag)
-        plain._lay_out(pack(X, np.zeros_like(is_flag)), np.arange(len(X)), self.leaves.starts)
-        return plain
+    def prepare(self, queries: Array) -> tuple[Self, Packed]:
+        """A search that can take these queries, and the queries in the form that it needs."""
+        if not self.is_flag.any() or zeros_or_ones(queries)[self.is_flag].all():
+            return self, pack(queries, self.is_flag)
+        # They have other values than 0 and 1, so the flags become plain numbers again.
+        plain, X = copy(self), unpack(points_of(self.leaves), self.is_flag)
+        plain.is_flag = np.zeros_like(self.is_flag)
+        plain._lay_out(pack(X, plain.is_flag), np.arange(len(X)), self.leaves.starts)
+        return plain.prepare(queries)
 
     def fill(self, queries: Packed, shortlist: Shortlist) -> bool:
         if self.scans:
@@ -64,7 +69,7 @@ class ProductScan:
     """For Euclidean distance. Bounds every distance in float32, and measures only the nearest."""
 
     def __init__(self, X: Array, rows: Array, frame: products.Frame) -> None:
-        self.order, self.frame, self.scans = slice(None), frame, True
+        self.order, self.frame, self.scans = np.arange(len(rows)), frame, True
         self.X = np.empty((len(rows), X.shape[1]))
         self.columns, self.cells = products.room_for_columns(self.X), self.X.size
 
@@ -75,7 +80,13 @@ class ProductScan:
 
         in_blocks(lay_out, len(self.columns), self.columns[0].size)
 
+    def prepare(self, queries: Array) -> tuple[Self, Packed]:
+        return self, pack(queries, np.zeros(queries.shape[1], bool))
+
     def fill(self, queries: Packed, shortlist: Shortlist) -> bool:
         points = products.room_for_points(len(queries.numbers), self.columns.shape[1])
         spare = points, aligned((products.TILE * BLOCK,), np.float32)
         return scan_products(queries.numbers, self.X, self.columns, self.frame, shortlist, spare)
+
+
+Search = LeafSearch | ProductScan

@@ -128,9 +128,8 @@ def pairwise(instruction: Instruction) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector, other = signature.args
-        return instruction(
-            builder, values[0], as_vector(context, builder, values[1], other, vector)
-        )
+        second = as_vector(context, builder, values[1], other, vector)
+        return instruction(builder, values[0], second)
 
     return generate
 
@@ -205,10 +204,12 @@ def as_bits(typing_context: Any, condition: Any) -> Any:
 @primitive(lambda bits: int(bits & -bits).bit_length() - 1)
 def lowest_bit(typing_context: Any, bits: Any) -> Any:
     """The place of the lowest bit that is set. There must be one."""
-    never_zero = ir.IntType(1)(1)
-    return types.int64(types.int64), lambda context, builder, _, values: builder.cttz(
-        values[0], never_zero
-    )
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        is_never_zero = ir.IntType(1)(1)
+        return builder.cttz(values[0], is_never_zero)
+
+    return types.int64(types.int64), generate
 
 
 @primitive(lambda bits: int(bits).bit_count())
@@ -232,3 +233,5 @@ total = on_all(np.sum, ir.IRBuilder.fadd)
 define_operator(operator.and_, ir.IRBuilder.and_)
 define_operator(operator.xor, ir.IRBuilder.xor)
 flags_set = on_each(np.bitwise_count, bits_set, types.float64)
+set_in_all = on_all(np.bitwise_and.reduce, ir.IRBuilder.and_)
+set_in_any = on_all(np.bitwise_or.reduce, ir.IRBuilder.or_)

@@ -32,6 +32,7 @@ def arithmetic(A, B, results):
 @njit
 def on_words(words, mask, counts):
     v.store(counts, (0,), v.flags_set((v.load(words, (0,), 4) ^ words[0]) & mask))
+    return v.set_in_all(v.load(words, (1,), 4)), v.set_in_any(v.load(words, (1,), 4))
 
 
 @njit
@@ -52,7 +53,8 @@ def test_floats(A, B):
 @given(arrays(np.uint64, 5))
 def test_words(words):
     counts = np.empty(4)
-    on_words(words, words[4], counts)
+    folded = np.bitwise_and.reduce(words[1:]), np.bitwise_or.reduce(words[1:])
+    assert on_words(words, words[4], counts) == folded
     assert np.array_equal(counts, np.bitwise_count((words[:4] ^ words[0]) & words[4]))
 
 
