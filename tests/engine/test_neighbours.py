@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import helpers as h
-from helpers.engine import neighbours, products, searches
+from helpers.engine import merging, neighbours, products, searches
 from helpers.textbook import knn
 
 WAYS = ["boxes", "leaves", "products"]
@@ -118,3 +118,15 @@ def test_the_way_suits_the_rows(kind, columns, metric, search, scans):
     X = KINDS[kind](np.random.default_rng(0), (5000, columns))
     chosen = h.KNNClassifier(5, metric).fit(X, np.arange(5000) % 2)._search.search
     assert (type(chosen), chosen.scans) == (search, scans)
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_exact_matches_that_fill_many_boxes_all_vote(way):
+    model = fitted(way, np.ones((3000, 2)), np.arange(3000), 1, metric="euclidean")
+    assert np.allclose(model.predict_proba([[1, 1]]), 1 / 3000)
+
+
+def test_rows_whose_hashes_collide_stay_apart(monkeypatch):
+    monkeypatch.setattr(merging, "add_hashes", lambda bits, keys: keys.fill(0))
+    X, labels = np.array([[1.0], [1.0], [1.0], [2.0]]), np.array([0, 0, 1, 1])
+    assert merging.merge_equal(X, labels)[1].tolist() == [0, 2, 3, 4]

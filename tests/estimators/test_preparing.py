@@ -196,3 +196,10 @@ def test_a_new_row_may_have_a_gap_in_place_of_a_number(gap):
     X, row = [["a", 1.0], ["b", 3.0]], [["a", gap]]
     assert Imputer().fit(X).transform(row).tolist() == [["a", 2.0]]
     assert np.isnan(ZScore().fit(X).transform(row)[0, 1])
+
+
+@pytest.mark.parametrize("rows", [3, 5000])
+def test_a_category_that_no_row_has_is_no_mode(rows):
+    X = pd.DataFrame({"size": pd.Categorical([None] * rows, ["small", "large"])})
+    with pytest.raises(ValueError, match="no value to learn from"):
+        Imputer().fit(X)
