@@ -44,10 +44,8 @@ def holds_only_numbers(X: pd.DataFrame | Array) -> bool:
 
 
 def is_array_of_text(X: pd.DataFrame | Array) -> bool:
-    """With some text in every column and nothing else, so that none needs a closer look."""
-    if not isinstance(X, np.ndarray) or pd.api.types.infer_dtype(X) != "string":
-        return False
-    return not pd.isna(X[:, pd.isna(X[0])]).all(axis=0).any()
+    """And perhaps gaps, so that no column needs a closer look."""
+    return isinstance(X, np.ndarray) and pd.api.types.infer_dtype(X) == "string"
 
 
 def as_frame(X: Table) -> pd.DataFrame:
