@@ -54,6 +54,12 @@ def list_of(item_problem: Callable[[Any], str], example: str) -> Callable[[Any],
     return problem
 
 
+def columns_problem(value: Any) -> str:
+    if isinstance(value, tuple):  # pandas would take it for the name of one column.
+        return f"needs square brackets, as in {list(value)}."
+    return list_of(one_of(ATTRIBUTES), "['age', 'occupation']")(value)
+
+
 def share_problem(value: Any) -> str:
     if isinstance(value, float) and 0 < value < 1:
         return ""
@@ -65,7 +71,7 @@ RULES = {
     "first_k": count_from(1),
     "folds": count_from(2),
     "metric": one_of(["manhattan", "euclidean"]),
-    "columns": list_of(one_of(ATTRIBUTES), "['age', 'occupation']"),
+    "columns": columns_problem,
     "submit": one_of(["best", "baseline"]),
     "language": one_of(["en", "zh"]),
     "test_share": share_problem,

@@ -13,6 +13,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 import helpers as h
 from helpers.export.chapters import tags
 from helpers.export.command import main
+from helpers.notebook import check_choices
 
 PACKAGE = Path(h.__file__).parent
 NAMES = [path.name for path in sorted((PACKAGE.parent / "notebooks").glob("*.ipynb"))]
@@ -44,6 +45,27 @@ def test_running_the_cells_again_backwards_changes_no_output(small, execute, nam
     assert shown[len(cells) :][::-1] == shown[: len(cells)]
 
 
+def test_a_changed_choice_reaches_the_sweep_and_leaves_the_first_model_described_truly(
+    small, execute
+):
+    cells = [cell for cell in chapter("03").cells if cell.cell_type == "code"]
+    starts = ('say(f"""It is fitted', "coded, is_high", "# X_train and y_train")
+    places = [next(i for i, cell in enumerate(cells) if cell.source.startswith(s)) for s in starts]
+    later = [
+        "FIRST_K, METRIC = 15, 'euclidean'",
+        *(cells[place].source for place in places),
+        "print(baseline(1).model.metric)",
+    ]
+    shown = execute(new_notebook(cells=cells[: places[-1]] + [new_code_cell(s) for s in later]))
+    assert shown[-4:-2] == [shown[place] for place in places[:2]]
+    assert shown[-1] == "euclidean\n"
+
+
+def test_columns_in_round_brackets_are_refused():
+    with pytest.raises(ValueError, match=r"COLUMNS needs square brackets, as in \['age', 'sex'\]"):
+        check_choices(COLUMNS=("age", "sex"))
+
+
 def test_every_chapter_follows_every_choice(small, report_text):
     columns = ["age", "education", "occupation", "capital-gain"]
     Path("notebooks/report.toml").write_text(
@@ -62,7 +84,7 @@ def test_every_chapter_follows_every_choice(small, report_text):
     for expected in (
         f"Cross-validation chooses K={search.best_params_['model__n_neighbors']},",
         "KNN, K=15",
-        "Euclidean distance over 4 columns",
+        "Euclidean distance over age, education, occupation and capital-gain",
         "uses 4 attributes",
         "spread over the 3 folds",
         "in 3-fold cross-validation",
@@ -81,6 +103,7 @@ def test_every_chapter_follows_every_choice(small, report_text):
     ("start", "choices"),
     [
         ("03", "KS = range(1, 2); COLUMNS = ['occupation']"),
+        ("03", "KS = [1, 3]; COLUMNS = ['workclass', 'sex']"),
         ("02", "COLUMNS = ['age']"),
         ("05", "CLUSTERS = 1"),
         ("06", "DEPTH = 30; TEST_SHARE = 0.7"),
