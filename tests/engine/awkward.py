@@ -13,6 +13,13 @@ def in_distant_groups(random, shape):
     return random.normal(size=shape) + 1e6 * random.integers(3, size=(shape[0], 1))
 
 
+def one_hot(random, shape):
+    """Up to eight categories for each attribute. A few are unseen, and so all zeros."""
+    rows, columns = shape
+    codes = random.geometric(0.5, (rows, 1 + columns // 8, 1)) - 1
+    return (codes == np.arange(8)).reshape(rows, -1)[:, :columns].astype(float)
+
+
 def flags_and_numbers(random, shape):
     X = (random.random(shape) < 0.1).astype(float)
     X[:, ::9] = random.normal(size=X[:, ::9].shape)
@@ -28,6 +35,7 @@ KINDS = {
     "mixed scales": lambda random, shape: random.normal(size=shape) * np.logspace(-9, 9, shape[1]),
     "flags and numbers": flags_and_numbers,
     "mostly zeros": lambda random, shape: random.normal(size=shape) * (random.random(shape) < 0.05),
+    "one-hot": one_hot,
     "outlier": with_an_outlier,
     "distant groups": in_distant_groups,
 }

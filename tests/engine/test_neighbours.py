@@ -92,7 +92,9 @@ def test_shares_for_many_k_in_any_order_with_copies_and_ties(way, weight, seed, 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_tree_of_several_levels_that_was_built_in_parts(kind):
-    table = KINDS[kind](np.random.default_rng(0), (70_020, 18 if kind == "ties" else 5))
+    table = KINDS[kind](
+        np.random.default_rng(0), (70_020, {"ties": 18, "one-hot": 48}.get(kind, 5))
+    )
     assert_finds_the_nearest(table[20:], table[:22], 12, "boxes")
 
 
@@ -130,3 +132,12 @@ def test_rows_whose_hashes_collide_stay_apart(monkeypatch):
     monkeypatch.setattr(merging, "add_hashes", lambda bits, keys: keys.fill(0))
     X, labels = np.array([[1.0], [1.0], [1.0], [2.0]]), np.array([0, 0, 1, 1])
     assert merging.merge_equal(X, labels)[1].tolist() == [0, 2, 3, 4]
+
+
+@given(seed=st.integers(0, 10**6), k=st.integers(1, 40))
+def test_one_hot_rows_and_queries_with_more_or_fewer_flags(seed, k):
+    random = np.random.default_rng(seed)
+    X = np.eye(14)[random.geometric(0.5, (2000, 6)) % 14].reshape(2000, -1)
+    flipped = random.random((12, 84)) < 0.02
+    queries = np.abs(X[:12] - flipped) * (random.random((12, 84)) < 0.9)
+    assert_finds_the_nearest(X, queries, k, "boxes")
