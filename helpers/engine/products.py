@@ -17,7 +17,6 @@ from helpers.engine.blocks import BLOCK, aligned, in_blocks
 from helpers.engine.compiled import compiled_inner, compiled_inner_sums, compiled_sums
 
 TILE = 4  # So many points and so many of their entries are multiplied in one pass over a block.
-LINE = 16  # The float32 values in a cache line.
 UNDERFLOW = 1e-30  # More than all that float32 can lose to numbers that are too small for it.
 FARTHEST = 2.0**40  # A point beyond this is so far out that its error covers every column anyway.
 WIDEST = 50_000  # With more columns, the error would be too large for its bound to hold.
@@ -70,13 +69,15 @@ def write_point(X: Array, row: int, frame: Frame, points: Array, at: int) -> Non
 def write_block(
     X: Array, rows: Array, frame: Frame, blocks: Array, block: int, lengths: Array
 ) -> None:
-    """Turn BLOCK of the rows into columns, a cache line at a time."""
+    """Turn BLOCK of the rows into columns, four at a time. More would be read more slowly."""
     d = X.shape[1]
-    for line in range(BLOCK // LINE):
+    for tile in range(BLOCK // TILE):
+        first = tile * TILE
+        chosen = rows[first], rows[first + 1], rows[first + 2], rows[first + 3]
         for j in range(d):
             origin = frame.origin[j]
-            for i in range(line * LINE, line * LINE + LINE):
-                blocks[block, j, i] = (X[rows[i], j] - origin) * frame.scale
+            for i in range(TILE):
+                blocks[block, j, first + i] = (X[chosen[i], j] - origin) * frame.scale
     for i in range(BLOCK):
         lengths[i] = 0.0
     for j in range(d):
