@@ -20,6 +20,7 @@ class Run(NamedTuple):
     inertia: float
     moves: int
     centres: Array
+    labels: Array | None  # Only of a single start, because those of many would fill the memory.
 
 
 def rows_to_measure(matrix: Array, centres: Array) -> Rows:
@@ -76,7 +77,8 @@ class KMeans(Estimator):
             with progress(self.max_iter + 1, "K-means") as advance:
                 for moves, assignment in enumerate(iterate(rows, start(), self.max_iter)):  # noqa: B007
                     advance(1)
-            return Run(assignment.inertia(), moves, assignment.centres)
+            labels = assignment.labels if len(starts) == 1 else None
+            return Run(assignment.inertia(), moves, assignment.centres, labels)
 
         if len(starts) > 1 and rows.X.size > FEW_CELLS:
             best, *others = in_parallel(run, starts, "K-means")
@@ -85,8 +87,10 @@ class KMeans(Estimator):
         for other in others:
             if other.inertia < best.inertia * (1 - 1e-12):  # Equal results go to the first start.
                 best = other
-        self.inertia_, self.n_iter_, self.cluster_centers_ = best
-        self.labels_ = Assignment(rows, best.centres).labels.astype(np.int64)
+        self.inertia_, self.n_iter_, self.cluster_centers_, labels = best
+        if labels is None:
+            labels = Assignment(rows, best.centres).labels
+        self.labels_ = labels.astype(np.int64)
         self._remember_columns(X)
         return self
 
