@@ -30,12 +30,15 @@ def fill_leaves(
     points: Packed, rows: Array, leaves: Leaves, first_leaf: int, end_leaf: int
 ) -> None:
     for leaf in range(first_leaf, end_leaf):
-        for i in range(LEAF):
-            row = np.uint64(rows[min(leaves.starts[leaf] + i, leaves.starts[leaf + 1] - 1)])
-            for column in range(points.numbers.shape[1]):
-                leaves.values[np.uint64(leaf), column, i] = points.numbers[row, column]
-            for word in range(points.words.shape[1]):
-                leaves.words[np.uint64(leaf), word, i] = points.words[row, word]
+        own = rows[leaves.starts[leaf] : leaves.starts[leaf + 1]]
+        for column in range(points.numbers.shape[1]):
+            for i in range(LEAF):
+                row = np.uint64(own[min(i, len(own) - 1)])
+                leaves.values[leaf, column, i] = points.numbers[row, column]
+        for word in range(points.words.shape[1]):
+            for i in range(LEAF):
+                row = np.uint64(own[min(i, len(own) - 1)])
+                leaves.words[leaf, word, i] = points.words[row, word]
 
 
 def make_leaves(points: Packed, rows: Array, starts: Array) -> Leaves:
