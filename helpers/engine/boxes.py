@@ -13,7 +13,7 @@ from helpers.engine.borrowing import borrowed
 from helpers.engine.compiled import compiled, compiled_inner, compiled_inner_sums, compiled_sums
 from helpers.engine.flags import Packed
 from helpers.engine.leaves import LEAF, Leaves, add_terms, measure
-from helpers.engine.shortlist import Shortlist, has_room, offer, open_list, settle
+from helpers.engine.shortlist import Shortlist, has_room, offer, open_list, set_first_limit, settle
 from helpers.engine.vectors import (
     as_bits,
     copies,
@@ -142,6 +142,7 @@ def visit_leaf(
     queries: Packed, q: int, leaves: Leaves, leaf: int, p: float, shortlist: Shortlist, spare: Array
 ) -> None:
     own, sums = shortlist.lists[q], measure(queries, q, leaves, leaf, p)
+    set_first_limit(shortlist, own, sums)
     within = as_bits(sums <= own.limit)
     if within:
         first, end = leaves.starts[leaf], leaves.starts[leaf + 1]

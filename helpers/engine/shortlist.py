@@ -27,6 +27,7 @@ from helpers.engine.vectors import (
 TIE_TOLERANCE = 1e-9  # Distances this close, relatively, are equal.
 FINITE = float(np.finfo(float).max)
 LANES = 16  # Sums that are compared at once.
+SMALL_K = 8  # Up to this K, it is quicker to step through a vector's sums than to list them all.
 MOST_OFFERED = 64  # At a time.
 SPARE_ROOM = 2 * MOST_OFFERED + LANES  # What a list needs besides the entries that it keeps.
 # A query's list lies from `start` to `end`, must not pass `stop`, and is thinned on reaching `due`.
@@ -59,6 +60,17 @@ def open_list(shortlist: Shortlist, q: int, start: int, stop: int, slack: float)
     own.start, own.end, own.stop, own.due = start, start, stop, start + shortlist.nearest.shape[1]
     own.limit, own.slack = FINITE, slack
     return own
+
+
+@compiled_inner
+def set_first_limit(shortlist: Shortlist, own: Any, sums: Any) -> None:
+    """Limit a new list by the K-th smallest value in a vector of true sums, if it has K values."""
+    k = shortlist.nearest.shape[1]
+    if own.limit == FINITE and k <= SMALL_K:
+        kth = least(sums)
+        for _ in range(k - 1):
+            kth = least(where(sums > kth, sums, np.inf))
+        own.limit, own.due = min(kth * shortlist.margin, FINITE), own.start + k + SMALL_K
 
 
 @compiled_inner

@@ -90,6 +90,18 @@ def test_shares_for_many_k_in_any_order_with_copies_and_ties(way, weight, seed, 
             assert np.allclose(shares, knn.class_shares(y, rows, votes * weight(distances[rows])))
 
 
+@pytest.mark.parametrize("way", ["boxes", "leaves"])
+@given(seed=st.integers(0, 10**6), k=st.integers(1, 10), levels=st.integers(2, 12))
+def test_shares_for_a_small_k_with_ties_that_rounding_hides(way, seed, k, levels):
+    random = np.random.default_rng(seed)
+    X, y = random.integers(levels, size=(100, 2)) / 10, np.arange(100) % 3
+    queries = random.integers(2 * levels, size=(20, 2)) / 20
+    model = fitted(way, X, y, k, metric="manhattan")
+    for query, shares in zip(queries, model.predict_proba(queries), strict=True):
+        rows, votes = knn.nearest(knn.manhattan(X, query), k)
+        assert np.allclose(shares, knn.class_shares(y, rows, votes))
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_tree_of_several_levels_that_was_built_in_parts(kind):
     table = KINDS[kind](

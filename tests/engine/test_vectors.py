@@ -23,6 +23,7 @@ def arithmetic(A, B, results):
             v.larger(a, 0.5),
             v.square_root(v.absolute(a)) ** 3,
             v.where(a < b, a, 7),
+            v.where(a > 1, a, b),
         )
     ):
         v.store(results, (row, 1), result)
@@ -42,11 +43,11 @@ def places(bits):
 
 @given(FLOATS, FLOATS)
 def test_floats(A, B):
-    a, b, results = A[3:], B[:8], np.zeros((7, 10))
+    a, b, results = A[3:], B[:8], np.zeros((8, 10))
     bits = (2 ** np.arange(8))[a <= b].sum()
     assert arithmetic(A, B, results) == (a.min(), a.max(), a.sum(), bits)
     expected = [a + b, a - 2, a * b, np.minimum(a, b), np.maximum(a, 0.5), np.abs(a) ** 1.5]
-    assert np.allclose(results[:, 1:9], [*expected, np.where(a < b, a, 7)])
+    assert np.allclose(results[:, 1:9], [*expected, np.where(a < b, a, 7), np.where(a > 1, a, b)])
     assert not results[:, [0, 9]].any()
 
 
