@@ -3,25 +3,42 @@
 import numpy as np
 
 from helpers.core.checks import Array
-from helpers.engine.compiled import compiled
+from helpers.engine.compiled import compiled, compiled_inner
+
+
+@compiled_inner
+def with_value(
+    count: float, total: float, squares: float, value: float, origin: float
+) -> tuple[float, float, float]:
+    is_known = not np.isnan(value)
+    deviation = value - origin if is_known else 0.0
+    return count + is_known, total + deviation, squares + deviation * deviation
 
 
 @compiled
-def add_deviations(X: Array, origin: Array, counts: Array, totals: Array, squares: Array) -> None:
+def add_by_rows(X: Array, origin: Array, counts: Array, totals: Array, squares: Array) -> None:
     for row in range(len(X)):
-        for column in range(X.shape[1]):
-            is_known = not np.isnan(X[row, column])
-            deviation = X[row, column] - origin[column] if is_known else 0.0
-            counts[column] += is_known
-            totals[column] += deviation
-            squares[column] += deviation * deviation
+        for j in range(X.shape[1]):
+            sums = counts[j], totals[j], squares[j]
+            counts[j], totals[j], squares[j] = with_value(*sums, X[row, j], origin[j])
+
+
+@compiled
+def add_by_columns(X: Array, origin: Array, counts: Array, totals: Array, squares: Array) -> None:
+    for j in range(X.shape[1]):
+        sums = 0.0, 0.0, 0.0
+        for row in range(len(X)):
+            sums = with_value(*sums, X[row, j], origin[j])
+        counts[j], totals[j], squares[j] = sums
 
 
 def moments(X: Array, origin: Array) -> Array:
     """For each column's values: their count, and the sums of x - origin and of its square."""
     sums = np.zeros((3, X.shape[1]))
+    # Follow the memory: an array keeps each row in one piece, and a DataFrame each column.
+    add = add_by_columns if X.flags.f_contiguous else add_by_rows
     with np.errstate(all="ignore"):
-        add_deviations(np.broadcast_to(X, X.shape), origin, *sums)  # As read-only, to compile less.
+        add(np.broadcast_to(X, X.shape), origin, *sums)  # As read-only, to compile less.
     return sums
 
 

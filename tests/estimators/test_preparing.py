@@ -32,6 +32,17 @@ def test_zscore_agrees_with_scikit_learn_and_inverts(X):
     assert np.allclose(scaler.inverse_transform(scaler.transform(X)), X)
 
 
+@given(seed=st.integers(0, 10**6), columns=st.integers(1, 20))
+def test_zscore_rounds_arrays_and_frames_alike(seed, columns):
+    random = np.random.default_rng(seed)
+    X = random.normal(1000, 3, size=(200, columns))
+    X[random.random(X.shape) < 0.1] = np.nan
+    expected = ZScore().fit_transform(X)
+    assert np.allclose(expected, StandardScaler().fit_transform(X), equal_nan=True)
+    for same in (pd.DataFrame(X), np.asfortranarray(X), np.repeat(X, 2, axis=0)[::2]):
+        assert np.array_equal(ZScore().fit_transform(same), expected, equal_nan=True)
+
+
 def test_zscore_ddof():
     assert ZScore(ddof=1).fit_transform([[1], [3], [5]]).ravel().tolist() == [-1, 0, 1]
 
