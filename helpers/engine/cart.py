@@ -391,19 +391,17 @@ def grow(
 
 
 @compiled
-def descend(X: Array, nodes: Array, subsets: Array) -> Array:
-    """The leaf that each row reaches. Rows go down in groups, so their waits for memory overlap."""
-    X, nodes, subsets = borrowed((X, nodes, subsets))
-    places = np.zeros(len(X), np.int64)
-    for first in range(0, len(X), TOGETHER):
+def descend(X: Array, nodes: Array, subsets: Array, places: Array, start: int, end: int) -> None:
+    """Move these rows' places down to their leaves, in groups, so that waits for memory overlap."""
+    X, nodes, subsets, places = borrowed((X, nodes, subsets, places))
+    for first in range(start, end, TOGETHER):
         moving = True
         while moving:
             moving = False
-            for row in range(first, min(first + TOGETHER, len(X))):
+            for row in range(first, min(first + TOGETHER, end)):
                 node = nodes[places[row]]
                 if node["left"]:
                     places[row] = node["left"] + (
                         not goes_left(X[row, node["column"]], node, subsets)
                     )
                     moving = True
-    return places

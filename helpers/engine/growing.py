@@ -69,7 +69,12 @@ def grow_tree(
 
 
 def find_leaves(X: Array, tree: cart.Tree) -> Array:
-    def descend(part: slice) -> Array:
-        return cart.descend(X[part], tree.nodes, tree.subsets)
+    """A row is asked for few of its values, so X stays in the layout that it has."""
+    X = np.broadcast_to(np.require(X, requirements="A"), X.shape)  # As read-only, to compile less.
+    places = np.zeros(len(X), np.int64)
 
-    return np.concatenate(in_parallel(descend, slices(len(X), ROWS_PER_DESCENT), "Predicting"))
+    def descend(part: slice) -> None:
+        cart.descend(X, tree.nodes, tree.subsets, places, part.start, min(part.stop, len(X)))
+
+    in_parallel(descend, slices(len(X), ROWS_PER_DESCENT), "Predicting")
+    return places

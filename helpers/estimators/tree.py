@@ -17,7 +17,7 @@ from helpers.core.checks import (
     require_number,
 )
 from helpers.core.labels import encode_labels
-from helpers.core.tables import as_frame, as_matrix, as_rows, holds_only_numbers
+from helpers.core.tables import as_floats, as_frame, as_rows, holds_only_numbers
 from helpers.engine import cart, pruning
 from helpers.engine.growing import find_leaves, grow_tree
 from helpers.estimators import tree_nodes
@@ -39,7 +39,7 @@ def as_codes(X: Table, books: dict[int, CodeBook]) -> Array:
         X = as_frame(X)
         for column, book in books.items():
             X.isetitem(column, book.codes(X.iloc[:, column]))
-    return as_matrix(X, allow_gaps=True)
+    return as_floats(X, allow_gaps=True)
 
 
 def class_shares(counts: Array) -> Array:
