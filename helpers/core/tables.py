@@ -101,9 +101,13 @@ def with_columns(frame: pd.DataFrame, names: list[Any], values: Array) -> pd.Dat
     return pd.concat([frame.loc[:, ~replaced], new], axis="columns").reindex(columns=frame.columns)
 
 
+def row_by_row(floats: Array) -> Array:
+    """In the one memory layout that most loops are compiled for."""
+    return np.require(floats, requirements=["C", "ALIGNED", "WRITEABLE"])
+
+
 def as_matrix(X: Table, allow_gaps: bool = False) -> Array:
-    """`as_floats` in the one memory layout that the loops are compiled for."""
-    return np.require(as_floats(X, allow_gaps), requirements=["C", "ALIGNED", "WRITEABLE"])
+    return row_by_row(as_floats(X, allow_gaps))
 
 
 def as_floats(X: Table, allow_gaps: bool = False) -> Array:

@@ -1,18 +1,21 @@
 """Lloyd's algorithm for K-means. A move adds and subtracts only the rows that changed cluster."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from helpers.core.checks import Array
 from helpers.core.chunks import in_parallel, slices
-from helpers.engine.assigning import SAFETY, Clusters, Rows, assign, make_spare
+from helpers.core.tables import row_by_row
+from helpers.engine.assigning import SAFETY, Clusters, Rows, assign, lay_out, make_spare
 from helpers.engine.borrowing import borrowed
 from helpers.engine.compiled import compiled, compiled_inner, compiled_sums
 from helpers.engine.products import Frame, room_for_points, squared_sum, write_point
+from helpers.engine.sizes import largest_size, require_measurable
 
 # Of rows × (columns + 10) × (K + 10): enough to be worth a thread, and little enough for Ctrl-C.
 LEAST_WORK, MOST_WORK = 1e7, 2e9
+CACHED_CELLS, FEWEST_ROWS = 300_000, 512  # For a chunk of rows that is assigned only once.
 FEW_CELLS = 5_000  # So few are added up afresh for every move, and round just as in the textbook.
 
 
@@ -117,6 +120,18 @@ class Assignment:
             can_spare = np.bincount(labels)[labels] > 1
             worst = np.argmax(np.where(can_spare, errors, -1))
             labels[worst], self.clusters.leads[worst] = empty, 0
+
+
+def assign_once(X: Array, centres: Array, keep: Callable[[Assignment], Array]) -> Array:
+    """`keep` one result for each row. A chunk goes through all the steps while it is cached."""
+    reach = largest_size(centres)
+
+    def assign_chunk(part: slice) -> Array:
+        chunk = row_by_row(X[part])
+        return keep(Assignment(lay_out(chunk, require_measurable(chunk, 2, reach)), centres))
+
+    chunks = slices(len(X), max(FEWEST_ROWS, CACHED_CELLS // (X.shape[1] + 6)))
+    return np.concatenate(in_parallel(assign_chunk, chunks, "K-means"))
 
 
 def iterate(rows: Rows, centres: Array, max_iter: int) -> Iterator[Assignment]:

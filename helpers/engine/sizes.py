@@ -19,12 +19,12 @@ def largest_size(matrix: Array) -> float:
     return np.int64(largest).view(np.float64)
 
 
-def require_measurable(matrix: Array, power: float) -> float:
+def require_measurable(matrix: Array, power: float, at_least: float = 0.0) -> float:
     """Refuse values whose differences, raised to `power`, would not fit in a float64.
 
-    Returns the largest size of a value.
+    Returns the largest size of a value, or `at_least` if that is more.
     """
-    largest = largest_size(matrix)
+    largest = max(largest_size(matrix), at_least)
     if largest and (power * math.log10(largest) > 290 or power * math.log10(largest) < -250):
         raise InputError(
             f"Values of size {largest:.0e} raised to the power {power:g} leave the range of "

@@ -1,5 +1,6 @@
 """K-means: assign each row to its nearest centre, move each centre to its rows' mean, repeat."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -7,9 +8,9 @@ import numpy as np
 from helpers.core.base import Estimator
 from helpers.core.checks import Array, InputError, Labels, Table, require_choice, require_count
 from helpers.core.chunks import in_parallel, progress
-from helpers.core.tables import as_matrix
+from helpers.core.tables import as_floats, as_matrix
 from helpers.engine.assigning import Rows, lay_out
-from helpers.engine.lloyd import Assignment, iterate
+from helpers.engine.lloyd import Assignment, assign_once, iterate
 from helpers.engine.sizes import require_measurable
 from helpers.engine.starts import Start, plus_plus_start, random_start
 
@@ -21,11 +22,6 @@ class Run(NamedTuple):
     moves: int
     centres: Array
     labels: Array | None  # Only of a single start, because those of many would fill the memory.
-
-
-def rows_to_measure(matrix: Array, centres: Array) -> Rows:
-    largest = max(require_measurable(matrix, 2), np.abs(centres).max())
-    return lay_out(matrix, largest)
 
 
 def require_distinct_rows(X: Array, k: int) -> None:
@@ -104,7 +100,7 @@ class KMeans(Estimator):
 
     def predict(self, X: Table) -> Array:
         """The number of the nearest centre, for each row of X."""
-        return self._assign(X).labels.astype(np.int64)
+        return self._assign(X, lambda assignment: assignment.labels).astype(np.int64)
 
     def fit_predict(self, X: Table, y: Labels = None) -> Array:
         """`fit` on X, and return each row's cluster. y is ignored."""
@@ -112,11 +108,11 @@ class KMeans(Estimator):
 
     def score(self, X: Table, y: Labels = None) -> float:
         """Minus the inertia of X, so that higher is better. y is ignored."""
-        return -self._assign(X).inertia()
+        return -float(self._assign(X, Assignment.errors).sum())
 
-    def _assign(self, X: Table) -> Assignment:
-        matrix, centres = as_matrix(self._match_columns(X)), as_matrix(self.cluster_centers_)
-        return Assignment(rows_to_measure(matrix, centres), centres)
+    def _assign(self, X: Table, keep: Callable[[Assignment], Array]) -> Array:
+        rows = as_floats(self._match_columns(X))
+        return assign_once(rows, as_matrix(self.cluster_centers_), keep)
 
     def _prepare(self, X: Table) -> tuple[Rows, list[Start]]:
         for name in ("n_clusters", "n_init", "max_iter"):
@@ -135,4 +131,5 @@ class KMeans(Estimator):
             raise InputError(
                 f"init has shape {centres.shape}. Give {k} centres of {matrix.shape[1]} columns."
             )
-        return rows_to_measure(matrix, centres), [lambda: centres]
+        largest = max(require_measurable(matrix, 2), np.abs(centres).max())
+        return lay_out(matrix, largest), [lambda: centres]
