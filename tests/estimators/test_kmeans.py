@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn import cluster
 
@@ -59,3 +60,16 @@ def test_plus_plus_finds_every_outlier_and_a_random_start_does_not():
         assert all(len(np.unique(start)) == 3 for start in starts)
     spread = [KMeans(3, random_state=seed).steps(X)[0][0] for seed in range(15)]
     assert all((np.abs(start) == 1e4).sum() == 2 for start in spread)
+
+
+@pytest.mark.parametrize("form", [np.asarray, pd.DataFrame])
+def test_new_rows_whose_chunks_differ_in_size(form):
+    random = np.random.default_rng(0)
+    model = KMeans(5).fit(random.normal(size=(50, 3)))
+    X = random.normal(size=(210_000, 3)) * np.repeat([1e-200, 1, 1e4], 70_000)[:, None]
+    squares = ((X[:, None] - model.cluster_centers_) ** 2).sum(axis=2)
+    assert np.array_equal(model.predict(form(X)), squares.argmin(axis=1))
+    assert model.score(form(X)) == pytest.approx(-squares.min(axis=1).sum(), rel=1e-12)
+    X[-1] = 1e200
+    with pytest.raises(ValueError, match="range of float64"):
+        model.predict(form(X))

@@ -168,3 +168,11 @@ def test_a_path_in_words():
         "Its x is 3, so it takes: x <= 3.5.",
         "That leaf says b, the class of 1 of its 1 training rows.",
     ]
+
+
+@pytest.mark.parametrize("form", [np.asarray, pd.DataFrame, lambda X: np.repeat(X, 2, 1)[:, ::2]])
+def test_any_layout_over_several_chunks(form):
+    random = np.random.default_rng(0)
+    X, y = random.normal(size=(20_003, 3)), random.integers(3, size=100)
+    model, root = DecisionTreeClassifier().fit(form(X[:100]), y), tree.grow(X[:100], y)
+    assert model.predict(form(X)).tolist() == [tree.classify(root, row) for row in X]
