@@ -5,7 +5,15 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from sklearn import impute, metrics, model_selection, preprocessing
-from workloads import Workload, kmeans_from, kmeans_restarts, knn, tree_fit, tree_predict
+from workloads import (
+    Workload,
+    kmeans_from,
+    kmeans_predict,
+    kmeans_restarts,
+    knn,
+    tree_fit,
+    tree_predict,
+)
 
 import helpers as h
 
@@ -43,13 +51,15 @@ def draw_knn(draw, fewest, most):
     return knn(name, X[:cut], y[:cut], X[cut:], k, metric)
 
 
-def draw_kmeans(draw, fewest, most, restarts):
+def draw_kmeans(draw, fewest, most, restarts, predicts=False):
     columns, k = draw.size(fewest, most), draw.size(2, 100)
     most_rows = min(200_000, (2e7 if restarts else 1.5e8) / (k + 10) / (columns + 10))
     X, _, shape = draw.blobs(draw.size(300, max(600, most_rows)), columns, k)
     if restarts:
         return kmeans_restarts(f"K-means, {shape}, K={k}, 10 starts", X, k)
     starts = np.asarray(X)[-k:].copy()
+    if predicts:
+        return kmeans_predict(f"K-means' predict, {shape}, K={k}", X, starts)
     return kmeans_from(f"K-means, {shape}, K={k}", X, starts)
 
 
@@ -198,6 +208,7 @@ RECIPES = [
         for restarts in (False, True)
         for columns in KMEANS_COLUMNS
     ),
+    *((draw_kmeans, *columns, False, True) for columns in [(2, 15), (15, 300)]),
     *((draw_tree, *columns) for columns in TREE_COLUMNS),
     *((draw_tree, *columns, True) for columns in [(2, 15), (15, 300)]),
     *((draw_numbers, kind) for kind in ("ZScore", "ZScore", "Imputer", "Imputer")),

@@ -80,7 +80,7 @@ def report(title, workloads, words):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=2030, help="of the drawn shapes")
+    parser.add_argument("--seed", type=int, default=2031, help="of the drawn shapes")
     parser.add_argument("--drawn-only", action="store_true", help="leave out the Adult rows")
     parser.add_argument("words", nargs="*")
     options = parser.parse_args()

@@ -86,6 +86,13 @@ def kmeans_restarts(name, X, k):
     return Workload(name, lambda: h.KMeans(k).fit(X).inertia_, peers, agree, True)
 
 
+def kmeans_predict(name, X, starts):
+    ours, theirs = h.KMeans(len(starts), starts).fit(X), cluster.KMeans(len(starts), init=starts)
+    theirs.fit(X).cluster_centers_ = ours.cluster_centers_
+    peers = {"scikit-learn": lambda: theirs.predict(X)}
+    return Workload(name, lambda: ours.predict(X), peers, np.array_equal)
+
+
 def tree_fit(name, X, y, **rules):
     ours, theirs = h.DecisionTreeClassifier(**rules), tree.DecisionTreeClassifier(**rules)
     peers = {"scikit-learn": lambda: theirs.fit(X, y).get_n_leaves()}
