@@ -42,8 +42,11 @@ def as_codes(X: Table, books: dict[int, CodeBook]) -> Array:
     return as_floats(X, allow_gaps=True)
 
 
-def class_shares(counts: Array) -> Array:
-    return counts / counts.sum(axis=1, keepdims=True)
+def class_shares(counts: Array, leaves: Array) -> Array:
+    """At these leaves. They are worked out for each node, unless the leaves are fewer."""
+    if len(leaves) < len(counts):
+        counts, leaves = counts[leaves], np.arange(len(leaves))
+    return (counts / counts.sum(axis=1, keepdims=True)).take(leaves, axis=0)
 
 
 class DecisionTreeClassifier(Classifier):
@@ -107,7 +110,7 @@ class DecisionTreeClassifier(Classifier):
     def predict_proba(self, X: Table) -> Array:
         """The class shares in the leaf that each row of X reaches: shape (rows, classes)."""
         leaves = self.apply(X)
-        return class_shares(self.tree_.counts[leaves])
+        return class_shares(self.tree_.counts, leaves)
 
     def node(self, number: int = 0) -> Node:
         """The node with this `number`: its question, rows and answer. The root is 0."""
@@ -175,7 +178,7 @@ class DecisionTreeClassifier(Classifier):
             tree = pruning.cut(deepest.tree_, depth, variant.ccp_alpha)
             leaves = find_leaves(matrix, tree)
             if shares:
-                predictions.append(class_shares(tree.counts)[leaves])
+                predictions.append(class_shares(tree.counts, leaves))
             else:
                 predictions.append(deepest.classes_[tree.nodes["label"][leaves]])
         return np.array(predictions)

@@ -71,6 +71,7 @@ def test_parameters_mean_what_scikit_learns_do(blobs, settings):
     ours = DecisionTreeClassifier(**settings).fit(*blobs)
     theirs = sklearn_tree.DecisionTreeClassifier(random_state=0, **settings).fit(*blobs)
     assert np.allclose(ours.predict_proba(blobs[0]), theirs.predict_proba(blobs[0]))
+    assert np.allclose(ours.predict_proba(blobs[0][:3]), theirs.predict_proba(blobs[0][:3]))
     assert np.allclose(ours.feature_importances_, theirs.feature_importances_, atol=0.01)
 
 
