@@ -18,7 +18,14 @@ from helpers.core.checks import (
     require_same_rows,
 )
 from helpers.core.labels import as_labels, is_right
-from helpers.core.tables import as_frame, as_rows, only, require_same_times, time_types
+from helpers.core.tables import (
+    as_frame,
+    as_new_array,
+    as_rows,
+    only,
+    require_same_times,
+    time_types,
+)
 
 Setting: TypeAlias = dict[str, Any]  # One value for each of some parameters.
 VOTE_TOLERANCE = 1e-12  # Shares such as 1/3 add up with rounding errors.
@@ -154,11 +161,7 @@ class Transformer(Estimator):
             return result
         if getattr(self, "_sklearn_output_config", {}).get("transform") == "pandas":
             return result.set_axis(self.get_feature_names_out(), axis="columns").copy()
-        values = result.to_numpy()
-        if np.may_share_memory(values, rows):
-            return values.copy()
-        values.flags.writeable = True  # pandas guards its cells, but nothing else has these.
-        return values
+        return as_new_array(result, rows)
 
     def fit_transform(self, X: Table, y: Labels = None) -> Table:
         """`fit` on X and y, then `transform` X."""

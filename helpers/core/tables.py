@@ -101,6 +101,15 @@ def with_columns(frame: pd.DataFrame, names: list[Any], values: Array) -> pd.Dat
     return pd.concat([frame.loc[:, ~replaced], new], axis="columns").reindex(columns=frame.columns)
 
 
+def as_new_array(result: pd.DataFrame, source: Array) -> Array:
+    """A frame that was made from `source`, as an array that the caller may change."""
+    values = result.to_numpy()
+    if np.may_share_memory(values, source):
+        return values.copy()
+    values.flags.writeable = True  # pandas guards its cells, but nothing else has these.
+    return values
+
+
 def row_by_row(floats: Array) -> Array:
     """In the one memory layout that most loops are compiled for."""
     return np.require(floats, requirements=["C", "ALIGNED", "WRITEABLE"])

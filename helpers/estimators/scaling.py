@@ -8,6 +8,7 @@ from helpers.core.checks import InputError, Labels, Table, require_count
 from helpers.core.tables import (
     NUMBERS,
     TIMES,
+    as_new_array,
     columns_of_kind,
     numbers_in,
     with_columns,
@@ -51,10 +52,12 @@ class ZScore(Transformer):
 
     def inverse_transform(self, X: Table) -> Table:
         """The z-scores X back in the original units."""
-        frame = self._name_columns(self._same_columns(X))
+        rows = self._same_columns(X)
+        frame = self._name_columns(rows)
         if self.scaled_columns_:
-            scores = numbers_in(frame, self.scaled_columns_)
-            frame = with_columns(frame, self.scaled_columns_, scores * self.scale_ + self.mean_)
+            values = numbers_in(frame, self.scaled_columns_) * self.scale_
+            values += self.mean_
+            frame = with_columns(frame, self.scaled_columns_, values)
         for column, dtype in self.time_types_.items():
             frame.isetitem(column, from_seconds(frame.iloc[:, column], dtype))
-        return frame if isinstance(X, pd.DataFrame) else frame.to_numpy(copy=True)
+        return frame if isinstance(X, pd.DataFrame) else as_new_array(frame, rows)

@@ -43,6 +43,13 @@ def test_zscore_rounds_arrays_and_frames_alike(seed, columns):
         assert np.array_equal(ZScore().fit_transform(same), expected, equal_nan=True)
 
 
+@pytest.mark.parametrize("X", [np.array([[1.0], [3.0]]), np.array([["a"], ["b"]], dtype=object)])
+def test_an_inverse_can_be_changed_without_changing_its_source(X):
+    before, restored = X.copy(), ZScore().fit(X).inverse_transform(X)
+    restored[:] = 0
+    assert np.array_equal(X, before)
+
+
 def test_zscore_ddof():
     assert ZScore(ddof=1).fit_transform([[1], [3], [5]]).ravel().tolist() == [-1, 0, 1]
 
