@@ -110,6 +110,12 @@ def as_new_array(result: pd.DataFrame, source: Array) -> Array:
     return values
 
 
+def read_only(values: Array) -> Array:
+    view = values.view()
+    view.flags.writeable = False
+    return view
+
+
 def row_by_row(floats: Array) -> Array:
     """In the one memory layout that most loops are compiled for."""
     return np.require(floats, requirements=["C", "ALIGNED", "WRITEABLE"])

@@ -4,6 +4,7 @@ import numpy as np
 
 from helpers.core.checks import Array, require_room
 from helpers.core.chunks import in_parallel, progress, slices
+from helpers.core.tables import read_only
 from helpers.engine import cart
 
 CELLS_PER_CALL = 5_000_000  # Growing pauses this often, for the progress bar and Ctrl-C.
@@ -70,7 +71,7 @@ def grow_tree(
 
 def find_leaves(X: Array, tree: cart.Tree) -> Array:
     """A row is asked for few of its values, so X stays in the layout that it has."""
-    X = np.broadcast_to(np.require(X, requirements="A"), X.shape)  # As read-only, to compile less.
+    X = read_only(np.require(X, requirements=["ALIGNED"]))  # So that fewer versions are compiled.
     places = np.zeros(len(X), np.int64)
 
     def descend(part: slice) -> None:

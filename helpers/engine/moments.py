@@ -3,6 +3,7 @@
 import numpy as np
 
 from helpers.core.checks import Array
+from helpers.core.tables import read_only
 from helpers.engine.compiled import compiled, compiled_inner
 
 
@@ -38,7 +39,7 @@ def moments(X: Array, origin: Array) -> Array:
     # Follow the memory: an array keeps each row in one piece, and a DataFrame each column.
     add = add_by_columns if X.flags.f_contiguous else add_by_rows
     with np.errstate(all="ignore"):
-        add(np.broadcast_to(X, X.shape), origin, *sums)  # As read-only, to compile less.
+        add(read_only(X), origin, *sums)  # So that fewer versions are compiled.
     return sums
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from helpers.core.checks import Array, InputError
 from helpers.core.chunks import in_parallel, slices
+from helpers.core.tables import read_only
 from helpers.textbook import knn
 
 QUERIES_PER_CHUNK = 64
@@ -19,6 +20,7 @@ class PlainSearch:
         self.measure(self.X[0])  # So that an unfit function is refused at once.
 
     def measure(self, query: Array) -> Array:
+        # A function that did `X -= query` would otherwise spoil the training rows.
         result = np.asarray(self.distance(read_only(self.X), read_only(query)))
         needed = f"metric(X, query) must return one number for each of the {len(self.X)} rows of X"
         if result.shape != (len(self.X),) or result.dtype.kind not in "biuf":
@@ -57,13 +59,6 @@ class PlainSearch:
             return np.stack([distances[rows], rows])
 
         return for_each(nearest_to, queries)
-
-
-def read_only(values: Array) -> Array:
-    """A function that did `X -= query` would otherwise spoil the training rows."""
-    view = values.view()
-    view.flags.writeable = False
-    return view
 
 
 def for_each(answer: Callable[[Array], Array], queries: Array) -> Array:
