@@ -15,8 +15,10 @@ import numpy as np
 from helpers.core.checks import Array
 from helpers.engine.blocks import BLOCK, aligned, in_blocks
 from helpers.engine.compiled import compiled_inner, compiled_inner_sums, compiled_sums
+from helpers.engine.vectors import HAS_WIDE_REGISTERS, absolute, as_bits, copies, load, store
 
-TILE = 4  # So many points and so many of their entries are multiplied in one pass over a block.
+TILE = 4  # So many points, and so many of their entries, are multiplied together.
+SPAN = 64 if HAS_WIDE_REGISTERS else 16  # So many columns' sums with a tile fit in the registers.
 UNDERFLOW = 1e-30  # More than all that float32 can lose to numbers that are too small for it.
 FARTHEST = 2.0**40  # A point beyond this is so far out that its error covers every column anyway.
 WIDEST = 50_000  # With more columns, the error would be too large for its bound to hold.
@@ -111,38 +113,36 @@ def as_columns(X: Array, frame: Frame) -> Array:
 
 
 @compiled_inner
-def four(points: Array, at: int, j: int) -> tuple[float, float, float, float]:
-    return points[at, j], points[at, j + 1], points[at, j + 2], points[at, j + 3]
-
-
-@compiled_inner
-def size_of(entries: tuple[float, float, float, float]) -> float:
-    return abs(entries[0]) + abs(entries[1]) + abs(entries[2]) + abs(entries[3])
+def is_blank(points: Array, first: int, j: int) -> bool:
+    """Whether a tile of points has only zeros in the tile of entries from j on."""
+    if points[first, j] != 0:
+        return False
+    sizes = copies(np.float32(0), TILE)
+    for point in range(TILE):
+        sizes = sizes + absolute(load(points, (first + point, j), TILE))
+    return not as_bits(sizes > 0)
 
 
 @compiled_inner_sums
 def multiply(points: Array, first: int, blocks: Array, block: int, bounds: Array) -> None:
     """Set bounds[r × BLOCK + i] to the point first + r times column i, for r from 0 to 3.
 
-    The four points are spelled out so that they stay in registers, and share each value loaded.
+    The four points are spelled out so that their sums stay in registers, and share each load.
     """
-    for i in range(TILE * BLOCK):
-        bounds[i] = 0
-    for tile in range(blocks.shape[1] // TILE):
-        j = tile * TILE
-        a, b = four(points, first, j), four(points, first + 1, j)
-        c, d = four(points, first + 2, j), four(points, first + 3, j)
-        if a[0] == 0 and size_of(a) + size_of(b) + size_of(c) + size_of(d) == 0:
-            continue  # As in the blank parts of images.
-        for i in range(BLOCK):
-            with_a, with_b = bounds[i], bounds[BLOCK + i]
-            with_c, with_d = bounds[2 * BLOCK + i], bounds[3 * BLOCK + i]
+    for start in range(0, BLOCK, SPAN):
+        a = b = c = d = copies(np.float32(0), SPAN)
+        for tile in range(blocks.shape[1] // TILE):
+            if is_blank(points, first, tile * TILE):  # As in the margins of images.
+                continue
             for step in range(TILE):
-                value = blocks[block, j + step, i]
-                with_a, with_b = with_a + a[step] * value, with_b + b[step] * value
-                with_c, with_d = with_c + c[step] * value, with_d + d[step] * value
-            bounds[i], bounds[BLOCK + i] = with_a, with_b
-            bounds[2 * BLOCK + i], bounds[3 * BLOCK + i] = with_c, with_d
+                j = tile * TILE + step
+                values = load(blocks, (block, j, start), SPAN)
+                a, b = a + values * points[first, j], b + values * points[first + 1, j]
+                c, d = c + values * points[first + 2, j], d + values * points[first + 3, j]
+        store(bounds, (start,), a)
+        store(bounds, (start + BLOCK,), b)
+        store(bounds, (start + 2 * BLOCK,), c)
+        store(bounds, (start + 3 * BLOCK,), d)
 
 
 @compiled_inner_sums

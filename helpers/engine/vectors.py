@@ -16,12 +16,15 @@ import numpy as np
 from llvmlite import ir
 from numba import config, types
 from numba.core.cgutils import get_item_pointer, get_or_insert_function, unpack_tuple
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from helpers.core.checks import Array
 
 Instruction = Callable[..., Any]  # (builder, *values) -> value
 PLACE = ir.IntType(32)
+FEATURES = config.CPU_FEATURES or get_host_cpu_features()  # type: ignore[attr-defined]
+HAS_WIDE_REGISTERS = "+avx512f" in FEATURES
 
 
 class Vector(types.Type):

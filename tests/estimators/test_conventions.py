@@ -173,8 +173,10 @@ def test_runs_without_scikit_learn_and_alike_on_any_number_of_cores():
     assert run_every_algorithm(1, 5000) == run_every_algorithm(7, 5000)
 
 
-def test_runs_alike_without_the_compiler():
-    assert run_every_algorithm(2, 160, NUMBA_DISABLE_JIT="1") == run_every_algorithm(2, 160)
+@pytest.mark.parametrize("registers", ["+avx2", "+avx512f"])
+def test_runs_alike_without_the_compiler(registers):
+    plain = run_every_algorithm(2, 160, NUMBA_DISABLE_JIT="1", NUMBA_CPU_FEATURES=registers)
+    assert plain == run_every_algorithm(2, 160)
 
 
 def test_slow_work_draws_one_progress_bar(monkeypatch, capsys):
