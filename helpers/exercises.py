@@ -11,7 +11,7 @@ from helpers.textbook import kmeans, knn, preparing, tree
 
 TRIALS = 60
 Random = np.random.RandomState
-Inputs = dict[str, Any]
+type Inputs = dict[str, Any]
 
 
 class Exercise(NamedTuple):
@@ -68,7 +68,7 @@ def is_same(actual: Any, expected: Any) -> bool:
         return False
     try:
         return bool(np.allclose(found.astype(float), wanted.astype(float)))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return found.tolist() == wanted.tolist()
 
 

@@ -32,7 +32,7 @@ LADDER_KS = [1, 3, 5, 9, 15, 21, 29, 41, 55, 75, 101]
 IRIS_GRID: dict[str, Any] = {"criterion": ["gini", "entropy"], "max_depth": range(2, 10)}
 IRIS_FOLDS = 3
 FEWEST_ADULT_ROWS, FEWEST_PER_CLASS = 200, 10
-Ladder = dict[str, tuple[list[Any], Chain]]  # For each rung's name, its columns and its model.
+type Ladder = dict[str, tuple[list[Any], Chain]]  # For each rung's name, its columns and its model.
 
 
 @dataclass

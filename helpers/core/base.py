@@ -3,7 +3,7 @@
 import inspect
 import sys
 from collections.abc import Sequence
-from typing import Any, ClassVar, Self, TypeAlias
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -27,7 +27,7 @@ from helpers.core.tables import (
     time_types,
 )
 
-Setting: TypeAlias = dict[str, Any]  # One value for each of some parameters.
+type Setting = dict[str, Any]  # One value for each of some parameters.
 VOTE_TOLERANCE = 1e-12  # Shares such as 1/3 add up with rounding errors.
 
 

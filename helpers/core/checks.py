@@ -4,14 +4,14 @@ import math
 from collections.abc import Collection, Iterable
 from itertools import combinations
 from numbers import Integral, Real
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-Array: TypeAlias = np.ndarray
-Table: TypeAlias = Any  # A DataFrame, a two-dimensional array or a list of rows.
-Labels: TypeAlias = Any  # A Series, a one-dimensional array or a list.
+type Array = np.ndarray
+type Table = Any  # A DataFrame, a two-dimensional array or a list of rows.
+type Labels = Any  # A Series, a one-dimensional array or a list.
 
 
 class InputError(ValueError):

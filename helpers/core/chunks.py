@@ -7,12 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from time import monotonic
-from typing import TypeVar
 
 from helpers.core.progress_bar import ProgressBar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 QUIET_SECONDS = 1.0
 QUIET_VARIABLE = "COURSE_REPORT_QUIET"  # Set while outputs are stored or compared.
@@ -61,7 +57,9 @@ def progress(total: int, title: str) -> Iterator[Callable[[int], None]]:
             bar.close()
 
 
-def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], title: str) -> list[Result]:
+def in_parallel[Item, Result](
+    work: Callable[[Item], Result], items: Sequence[Item], title: str
+) -> list[Result]:
     """`work` for each item, in order. Work that is already on a worker stays there."""
     cancelled = threading.Event()
 

@@ -5,15 +5,13 @@ the work itself, and two threads that share the array wait for each other's coun
 keeps the arguments alive anyway, so a loop can use views that own nothing.
 """
 
-from typing import Any, TypeVar
+from typing import Any
 
 from numba import types
 from numba.extending import intrinsic, overload
 
-Value = TypeVar("Value")
 
-
-def borrowed(arguments: Value) -> Value:
+def borrowed[Value](arguments: Value) -> Value:
     """The same arrays, or tuples of them, as views. They must not be returned from the loop."""
     return arguments
 

@@ -17,10 +17,10 @@ class Packed(NamedTuple):
     numbers: Array  # (rows, other columns)
     words: Array  # (rows, words of 64 flags)
 
-    def take(self, rows: Array) -> "Packed":
+    def take(self, rows: Array) -> Packed:
         return Packed(self.numbers.take(rows, axis=0), self.words.take(rows, axis=0))
 
-    def part(self, rows: slice) -> "Packed":
+    def part(self, rows: slice) -> Packed:
         return Packed(self.numbers[rows], self.words[rows])
 
 

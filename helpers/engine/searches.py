@@ -89,4 +89,4 @@ class ProductScan:
         return scan_products(queries.numbers, self.X, self.columns, self.frame, shortlist, spare)
 
 
-Search = LeafSearch | ProductScan
+type Search = LeafSearch | ProductScan

@@ -8,7 +8,7 @@ from helpers.core.checks import Array
 from helpers.engine.compiled import compiled_sums
 from helpers.engine.products import squared_sum
 
-Start = Callable[[], Array]
+type Start = Callable[[], Array]
 
 
 def random_start(X: Array, k: int, random: np.random.RandomState) -> Start:

@@ -21,7 +21,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 
 from helpers.core.checks import Array
 
-Instruction = Callable[..., Any]  # (builder, *values) -> value
+type Instruction = Callable[..., Any]  # (builder, *values) -> value
 PLACE = ir.IntType(32)
 FEATURES = config.CPU_FEATURES or get_host_cpu_features()  # type: ignore[attr-defined]
 HAS_WIDE_REGISTERS = "+avx512f" in FEATURES

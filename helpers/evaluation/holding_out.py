@@ -8,7 +8,7 @@ import pandas as pd
 from helpers.core.checks import Array, InputError
 
 TEST_SHARE, FOLDS = 0.25, 5
-Split = tuple[Array, Array]  # The positions of the rows to learn from, and of those held out.
+type Split = tuple[Array, Array]  # The positions of the rows to learn from, and of those held out.
 
 
 @dataclass
@@ -27,18 +27,18 @@ class Rows:
     def __len__(self) -> int:
         return len(self.y)
 
-    def take(self, places: Array) -> "Rows":
+    def take(self, places: Array) -> Rows:
         times = None if self.times is None else self.times[places]
         return Rows(self.X.iloc[places], self.y.iloc[places], self.groups[places], times)
 
-    def sample(self, most: int) -> "Rows":
+    def sample(self, most: int) -> Rows:
         """At most so many rows, with every class in about its share, and in their own order."""
         if len(self) <= most:
             return self
         place = place_in_class(self.y, np.arange(len(self)))
         return self.take(np.sort(np.argsort(-place, kind="stable")[:most]))
 
-    def split(self) -> tuple["Rows", "Rows"]:
+    def split(self) -> tuple[Rows, Rows]:
         """The training rows, and a quarter for the test."""
         if self.times is None:
             held = place_in_class(self.y, self.groups) < TEST_SHARE

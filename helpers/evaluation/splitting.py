@@ -1,7 +1,7 @@
 """Divide rows into training and test rows, or into folds."""
 
 import math
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ import pandas as pd
 from helpers.core.checks import Array, InputError, Labels, Table, require_count, require_same_rows
 from helpers.core.labels import as_labels
 
-Folds: TypeAlias = Any  # A count, pairs of row positions, or a splitter such as KFold(3).
+type Folds = Any  # A count, pairs of row positions, or a splitter such as KFold(3).
 
 
 def take(values: Any, rows: Array) -> Any:

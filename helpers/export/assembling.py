@@ -20,7 +20,7 @@ from helpers.export.tables import tidy_table
 from helpers.export.words import WORDS, Cover
 
 HEADINGS = re.compile("^h[1-6]$")
-Targets = dict[tuple[str, str], Target]  # By notebook and anchor.
+type Targets = dict[tuple[str, str], Target]  # By notebook and anchor.
 
 
 @dataclass

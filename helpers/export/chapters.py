@@ -70,7 +70,7 @@ def read_whole(path: Path) -> Chapter:
     content = path.read_bytes()
     try:
         notebook = nbformat.reads(content.decode("utf-8-sig"), as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError):
+    except ValueError, AttributeError, nbformat.ValidationError:
         raise BuildError(f"{path.name} is not a valid notebook. Mend it or move it away.") from None
     return Chapter(path, notebook, list(range(1, len(notebook.cells) + 1)), content)
 

@@ -18,7 +18,7 @@ def require_pandoc() -> None:
     """The one that comes with the package is an Intel program, even on Apple Silicon."""
     try:
         subprocess.run([pypandoc.get_pandoc_path(), "--version"], check=True, capture_output=True)
-    except (OSError, subprocess.CalledProcessError):
+    except OSError, subprocess.CalledProcessError:
         raise BuildError(
             "pandoc, which typesets the report, cannot run here. Install it from pandoc.org. On a "
             "Mac, either of these also works: brew install pandoc; softwareupdate --install-rosetta"

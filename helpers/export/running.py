@@ -47,7 +47,7 @@ def run(chapters: list[Chapter], staging: Path, vector: bool) -> None:
                 one.stop()
 
 
-def batches(runs: list["Run"]) -> Iterator[list["Run"]]:
+def batches(runs: list[Run]) -> Iterator[list[Run]]:
     """Our chapters share no files, and run side by side. A reader's own run singly, in turn."""
     for are_ours, group in groupby(runs, lambda one: one.is_ours):
         if are_ours:

@@ -6,7 +6,7 @@ from typing import Any
 
 PAGE_CHARACTERS = 98  # About what a line of a table holds on paper.
 NUMBER = re.compile(r"[-+−<]? ?[\d.,]+(e[-+]?\d+)?%?|NaN|<NA>|–|\.\.\.|\?|")
-Grid = list[list[Any]]
+type Grid = list[list[Any]]
 
 
 def tidy_table(table: Any, is_output: bool, has_counts: bool) -> None:

@@ -57,7 +57,7 @@ def reference_document(template: Path | None) -> Any:
 def open_template(template: Path) -> Any:
     try:
         return docx.Document(str(template))
-    except (PackageNotFoundError, BadZipFile, KeyError, ValueError):
+    except PackageNotFoundError, BadZipFile, KeyError, ValueError:
         raise BuildError(
             f"word_template names {template.name}, which is not there or is no .docx file. "
             "Check its path, or open it in Word and save it as a Word Document."

@@ -13,7 +13,7 @@ from helpers.figures import moving
 from helpers.figures.layout import legend, panels, scatter
 from helpers.figures.style import CLUSTER_COLOURS
 
-Step = tuple[Array, Array, float]  # Centres, labels and inertia, as `KMeans.steps` gives them.
+type Step = tuple[Array, Array, float]  # Centres, labels and inertia, as `KMeans.steps` gives them.
 
 
 def palette(k: int) -> dict[int, str]:

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 SYMBOLS = ["circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "star", "x"]
 AT_ONCE = {"mode": "immediate", "frame": {"duration": 0}, "transition": {"duration": 0}}
-Trace = dict[str, Any]  # In plotly's own JSON form, which is much quicker than its objects.
+type Trace = dict[str, Any]  # In plotly's own JSON form, which is much quicker than its objects.
 
 
 class Moving(NamedTuple):

@@ -95,6 +95,6 @@ def holds_predictions(path: Path, header: list[str]) -> bool:
                     return False
                 if any(len(row) > len(header) for row in rows):
                     return False
-    except (UnicodeError, csv.Error):
+    except UnicodeError, csv.Error:
         return False
     return True

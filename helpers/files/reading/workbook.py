@@ -78,7 +78,7 @@ def from_workbook(data: bytes, options: Options) -> tuple[str, Options, str, lis
     """The text, the options that it settles, the sheet's name and its merged cells."""
     try:
         sheet = choose_sheet(data, options.sheet)
-    except (CalamineError, BadZipFile, ParseError, KeyError):
+    except CalamineError, BadZipFile, ParseError, KeyError:
         raise TableError(UNREADABLE) from None
     merges = sheet.spread_merged_values()
     decimal = options.decimal or decimal_in_text_cells(sheet, options)
