@@ -21,6 +21,7 @@ from helpers.files.choices import check_choices as check_choices
 from helpers.files.fingerprints import STAMP, fingerprints
 from helpers.files.settings import Settings, load_settings
 from helpers.files.source import PACKAGE, listings
+lazy from helpers.figures.tree_graph import render, tree_graph
 
 PLOTLY = "application/vnd.plotly.v1+json"
 
@@ -135,8 +136,6 @@ def show_tree(
     model: Any, title: str, max_depth: int | None = None, unit: str = "", label: str = ""
 ) -> None:
     """Draw a fitted tree, the `model`, to `max_depth`, with a `unit`, `title` and `label`."""
-    from helpers.figures.tree_graph import tree_graph
-
     caption(title, label)
     alt = f"{title}. A decision tree: each box asks a question, and its colour is its class."
     show_graph(tree_graph(model, max_depth, unit).source, alt, model.to_text(max_depth))
@@ -144,8 +143,6 @@ def show_tree(
 
 def show_graph(source: str, alt: str, text: str = "") -> None:
     """Draw Graphviz `source`. `alt` describes it, and `text` is its content in plain words."""
-    from helpers.figures.tree_graph import render
-
     pictures = {"image/png": base64.b64encode(render(source, "png", DPI)).decode()}
     pictures["image/svg+xml"] = render(source, "svg").decode()
     _show_picture(pictures, alt, text)

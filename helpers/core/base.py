@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
+lazy from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags, TransformerTags
 
 from helpers.core.checks import (
     Array,
@@ -75,8 +76,6 @@ class Estimator:
         return hasattr(self, "n_features_in_")
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags, TransformerTags
-
         classifies, tolerant = self._role == "classifier", self._takes_gaps_and_text
         return Tags(
             estimator_type=self._role,

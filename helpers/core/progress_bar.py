@@ -3,11 +3,11 @@
 import sys
 from typing import Any
 
+lazy from tqdm import tqdm
+
 
 class ProgressBar:
     def __init__(self, total: int, done: int, title: str) -> None:
-        from tqdm import tqdm
-
         self.line = NotebookLine() if in_notebook() else None
         self.bar = tqdm(total=total, initial=done, desc=title, leave=False, file=self.line)
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from scipy.optimize import linear_sum_assignment
 
 from helpers.core.checks import InputError, Labels, Table, require_same_rows
 from helpers.core.chunks import in_parallel, slices
@@ -28,8 +29,6 @@ def match_clusters(y: Labels, clusters: Labels) -> dict[Any, Any]:
 
     y, clusters: each row's class, and its cluster.
     """
-    from scipy.optimize import linear_sum_assignment
-
     counts = overlap(y, clusters)
     if len(counts.index) > len(counts.columns):
         raise InputError(

@@ -5,6 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
+lazy from scipy.special import bdtr, stdtrit
 
 from helpers.core.checks import InputError, Labels, require_same_rows
 from helpers.core.labels import as_labels, encode_labels, is_right
@@ -49,8 +50,6 @@ def compare(y_true: Labels, first: Labels, second: Labels) -> pd.Series:
     y_true: the true label of each row.
     first, second: two models' labels for those rows.
     """
-    from scipy.special import bdtr
-
     require_same_rows(first=first, second=second)
     classes = {*pd.unique(as_labels(first, "first")), *pd.unique(as_labels(second, "second"))}
     lead = is_right(y_true, first, classes).astype(int) - is_right(y_true, second, classes)
@@ -80,8 +79,6 @@ def repeated_interval(scores: Labels, n_folds: int) -> tuple[float, float]:
     scores: one for each fold of each repeat.
     n_folds: the number of folds in one repeat.
     """
-    from scipy.special import stdtrit
-
     values = np.asarray(scores, float)
     error = values.std(ddof=1) * (1 / len(values) + 1 / (n_folds - 1)) ** 0.5
     half = stdtrit(len(values) - 1, 0.975) * error

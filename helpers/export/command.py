@@ -27,16 +27,15 @@ from helpers.files.replacing import replace_files
 from helpers.files.settings import load_settings
 from helpers.files.staging import redirect, staged_files
 from helpers.files.writing import require_replaceable
+lazy from helpers.export.assembling import Report, assemble
+lazy from helpers.export.formats import typeset_all
+lazy from helpers.export.word_styles import open_template
 
 FORMATS = {None: ["html", "pdf"], "all": ["html", "pdf", "docx"]}
 FORMATS |= {kind: [kind] for kind in FORMATS["all"]}
 
 
 def build(options: argparse.Namespace) -> None:
-    from helpers.export.assembling import Report, assemble
-    from helpers.export.formats import typeset_all
-    from helpers.export.word_styles import open_template
-
     folder, kinds = find_folder(), FORMATS[options.format]
     settings, chapters = load_settings(folder), read_chapters(folder, options.part)
     require_pandoc()  # These two could fail only after every notebook had run.

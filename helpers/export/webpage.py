@@ -4,6 +4,8 @@ import base64
 from dataclasses import asdict
 from pathlib import Path
 
+lazy from plotly.offline import get_plotlyjs
+
 from helpers.export import TEMPLATES
 from helpers.export.assembling import Report
 from helpers.export.pandoc import mathml_option, pandoc, parsed
@@ -39,7 +41,5 @@ def as_html(report: Report) -> bytes:
     page.find(id="style").string = (TEMPLATES / "report.css").read_text(encoding="utf-8")
     page.find(id="script").string = (TEMPLATES / "report.js").read_text(encoding="utf-8")
     if page.select("[data-plotly]"):
-        from plotly.offline import get_plotlyjs
-
         page.find(id="plotly-library").string = get_plotlyjs()
     return str(page).encode()

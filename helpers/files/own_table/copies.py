@@ -2,6 +2,8 @@
 
 import numpy as np
 import pandas as pd
+lazy from scipy.sparse import coo_array
+lazy from scipy.sparse.csgraph import connected_components
 
 from helpers.core.checks import Array
 from helpers.core.tables import is_text
@@ -55,9 +57,6 @@ def is_common_case(kinds: Array, y: pd.Series) -> Array:
 
 def joined(first: Array, second: Array) -> Array:
     """Number the rows alike if they share a group of either kind, or are linked through others."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     size = 2 * len(first)
     links = coo_array((np.ones(len(first)), (first, len(first) + second)), (size, size))
     return pd.factorize(connected_components(links, directed=False)[1][first])[0]
