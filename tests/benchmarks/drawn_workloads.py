@@ -125,7 +125,7 @@ def draw_text(draw, kind):
 
 
 def per_class(true, predicted):
-    return np.transpose(metrics.precision_recall_fscore_support(true, predicted)[:3])
+    return np.transpose(metrics.precision_recall_fscore_support(true, predicted, average=None)[:3])
 
 
 LABEL_SCORES = {
