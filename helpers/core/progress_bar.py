@@ -1,13 +1,17 @@
 """A progress bar that leaves nothing behind, in a terminal or in a saved notebook."""
 
 import sys
+import threading
 from typing import Any
 
 lazy from tqdm import tqdm
 
+LOCK = threading.RLock()
+
 
 class ProgressBar:
     def __init__(self, total: int, done: int, title: str) -> None:
+        tqdm.set_lock(LOCK)  # Its own lock starts a process, which delays a kernel's restart.
         self.line = NotebookLine() if in_notebook() else None
         self.bar = tqdm(total=total, initial=done, desc=title, leave=False, file=self.line)
 

@@ -190,6 +190,18 @@ def test_slow_work_draws_one_progress_bar(monkeypatch, capsys):
     assert "inner" not in printed
 
 
+A_BAR = """
+import psutil
+from helpers.core.progress_bar import ProgressBar
+ProgressBar(2, 1, "").close()
+print(len(psutil.Process().children()))
+"""
+
+
+def test_a_progress_bar_starts_no_process_for_a_kernel_to_wait_for():
+    assert subprocess.check_output([sys.executable, "-c", A_BAR]).strip() == b"0"
+
+
 def test_an_interruption_stops_the_other_workers(monkeypatch):
     started, stopped = threading.Event(), threading.Event()
     monkeypatch.setattr(chunks, "_pool", lambda _: chunks.ThreadPoolExecutor(2))
