@@ -3,7 +3,6 @@
 import asyncio
 import os
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -33,8 +32,6 @@ LESS_COLLECTING = "import atexit, gc; gc.set_threshold(100_000); atexit.register
 
 def run(chapters: list[Chapter], staging: Path, vector: bool) -> None:
     """Fill in the chapters' outputs. Their predictions wait in `staging`."""
-    if sys.platform == "win32":  # zmq needs a selector loop, and warns about the usual one.
-        asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())
     runs, done = [Run(chapter, staging, vector) for chapter in chapters], 0
     with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_KERNELS)) as pool:
         try:
@@ -83,12 +80,14 @@ class Run:
         )
         self.require_going()
         try:
-            client.execute(
+            running = client.async_execute(
                 cwd=str(self.chapter.path.parent.resolve()),
                 env=os.environ | variables,
                 stderr=subprocess.DEVNULL,
                 cleanup_kc=True,
             )
+            # zmq needs a selector loop, which is not the default on Windows.
+            asyncio.run(running, loop_factory=asyncio.SelectorEventLoop)
         except Exception as error:  # A kernel's death surfaces as several kinds of error.
             raise BuildError(failure(self.chapter, self.current, error)) from None
         return f"{self.chapter.path.name} ... {time.monotonic() - started:.0f} s"

@@ -2,7 +2,6 @@
 
 import asyncio
 import mimetypes
-import sys
 from io import BytesIO
 from pathlib import Path
 
@@ -14,7 +13,6 @@ from docx.shared import Cm, Pt
 from projects import add_notebook, page, pdf_text, squeezed
 from pypdf import PdfReader
 
-from helpers.export import running
 from helpers.export.command import main
 from helpers.figures import style
 
@@ -96,15 +94,15 @@ def test_as_on_windows(project, monkeypatch):
     assert page().select_one("main img")["src"].startswith("data:image/svg+xml")
 
 
-def test_windows_gets_a_selector_loop(monkeypatch, tmp_path):
-    chosen = []
-    monkeypatch.setattr(
-        asyncio, "WindowsSelectorEventLoopPolicy", lambda: "selector", raising=False
-    )
-    monkeypatch.setattr(asyncio, "set_event_loop_policy", chosen.append)
-    monkeypatch.setattr(sys, "platform", "win32")
-    running.run([], tmp_path, vector=False)
-    assert chosen == ["selector"]
+def test_a_build_avoids_the_default_loop_which_zmq_cannot_use_on_windows(project, monkeypatch):
+    class LoopWithoutReaders(asyncio.SelectorEventLoop):
+        add_reader = None
+
+    for module in (asyncio, asyncio.events):
+        monkeypatch.setattr(module, "new_event_loop", LoopWithoutReaders)
+    add_notebook("1.ipynb", "6 * 7")
+    assert main(["build", "--format", "html"]) == 0
+    assert "42" in page().select_one("main").text
 
 
 def test_a_pandoc_that_cannot_run_is_found_first(project, monkeypatch, capsys, tmp_path):
